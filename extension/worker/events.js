@@ -1,0 +1,20 @@
+/**
+ * Passes the browser's events on to the host.
+ * @param {import("./connection.js").Connection} connection
+ */
+export function forwardEvents(connection) {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+    if (!connection.mutedEvents.has(method)) connection.send({ type: "cdp", tabId, sessionId, method, params });
+  });
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) => connection.send({ type: "detached", tabId, reason }));
+  chrome.tabs.onRemoved.addListener((tabId) => connection.send({ type: "tabRemoved", tabId }));
+  chrome.tabs.onReplaced.addListener((tabId, oldTabId) => connection.send({ type: "tabReplaced", tabId, oldTabId }));
+  chrome.tabs.onUpdated.addListener((tabId, { status, url }) => {
+    if (status || url) connection.send({ type: "tabUpdated", tabId });
+  });
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId, url }) =>
+    connection.send({ type: "tabOpened", tabId, sourceTabId, url }),
+  );
+  chrome.downloads.onCreated.addListener(() => connection.send({ type: "downloadChanged" }));
+  chrome.downloads.onChanged.addListener(() => connection.send({ type: "downloadChanged" }));
+}

@@ -1,0 +1,91 @@
+const WIDTH = 400;
+const HEIGHT = 300;
+
+/** @typedef {{message: string, window: Promise<number | undefined>, page?: chrome.runtime.Port}} Handover */
+
+/** The windows that ask the person to do a step. Done is out of any page's reach there. */
+export class Handovers {
+  /** @type {Map<number, Handover>} */
+  #byTab = new Map();
+  #onEnded;
+
+  /** @param {(tabId: number, done: boolean) => void} onEnded */
+  constructor(onEnded) {
+    this.#onEnded = onEnded;
+  }
+
+  /**
+   * @param {number} tabId
+   * @param {string} message
+   */
+  async show(tabId, message) {
+    const handover = this.#byTab.get(tabId) ?? { message, window: openWindow(tabId) };
+    this.#byTab.set(tabId, handover);
+    handover.message = message;
+    handover.page?.postMessage({ message });
+    try {
+      await handover.window;
+    } catch (error) {
+      this.#byTab.delete(tabId);
+      throw error;
+    }
+  }
+
+  /** @param {number} tabId */
+  async hide(tabId) {
+    const handover = this.#byTab.get(tabId);
+    this.#byTab.delete(tabId);
+    // The person may have closed it already.
+    await handover?.window.then((id) => (id === undefined ? undefined : chrome.windows.remove(id))).catch(() => {});
+  }
+
+  hideAll() {
+    for (const tabId of this.#byTab.keys()) this.hide(tabId);
+  }
+
+  /**
+   * Serves the page of a handover window.
+   * @param {number} tabId
+   * @param {chrome.runtime.Port} page
+   */
+  serve(tabId, page) {
+    const handover = this.#byTab.get(tabId);
+    if (!handover) return page.disconnect();
+    handover.page = page;
+    page.onMessage.addListener(({ done }) => this.#end(tabId, handover, done === true));
+    page.onDisconnect.addListener(() => {
+      if (handover.page === page) handover.page = undefined;
+    });
+    page.postMessage({ message: handover.message });
+  }
+
+  /** @param {number} windowId */
+  windowClosed(windowId) {
+    for (const [tabId, handover] of this.#byTab) {
+      handover.window.then((id) => id === windowId && this.#end(tabId, handover, false)).catch(() => {});
+    }
+  }
+
+  /**
+   * @param {number} tabId
+   * @param {Handover} handover
+   * @param {boolean} done
+   */
+  #end(tabId, handover, done) {
+    if (this.#byTab.get(tabId) !== handover) return;
+    this.hide(tabId);
+    this.#onEnded(tabId, done);
+  }
+}
+
+/** @param {number} tabId */
+async function openWindow(tabId) {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const { left = 0, top = 0, width = WIDTH } = await chrome.windows.get(windowId);
+  /** @type {chrome.windows.CreateData} */
+  const options = { url: `pages/handover.html?tab=${tabId}`, type: "popup", width: WIDTH, height: HEIGHT };
+  const corner = { left: left + Math.max(0, width - WIDTH - 24), top: top + 96 };
+  // The browser refuses a place that is mostly off screen.
+  const created = await chrome.windows.create({ ...options, ...corner }).catch(() => chrome.windows.create(options));
+  return created?.id;
+}
