@@ -1,0 +1,153 @@
+// The flat tree: the DOM as it is rendered, through shadow roots and slots.
+
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+// Only the extension's content-script world has this; elsewhere closed roots stay closed.
+const openOrClosedRoot = globalThis.chrome?.dom?.openOrClosedShadowRoot;
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const knownRoots = new WeakMap();
+
+/** @type {Set<(root: ShadowRoot) => void>} Told of each shadow root when it is first seen. */
+export const shadowRootListeners = new Set();
+
+/**
+ * @param {Element} element
+ * @returns {ShadowRoot | null}
+ */
+export function shadowOf(element) {
+  const tag = element.localName;
+  if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
+  const known = knownRoots.get(element);
+  if (known) return known;
+  const root =
+    element.shadowRoot ?? (openOrClosedRoot && element instanceof HTMLElement ? openOrClosedRoot(element) : null);
+  if (!root) return null;
+  knownRoots.set(element, root);
+  for (const listener of shadowRootListeners) listener(root);
+  return root;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = knownRoots.get(parent) ?? parent.shadowRoot;
+  if (!root) return parent;
+  // assignedSlot is null under a closed root.
+  const slotted = /** @type {Element | Text} */ (node);
+  return (
+    slotted.assignedSlot ??
+    [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ??
+    parent
+  );
+}
+
+/**
+ * @param {Element} element
+ * @returns {Iterable<Node>}
+ */
+export function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+/**
+ * The node or its nearest ancestor that passes the test.
+ * @param {Node | null} node
+ * @param {(element: Element) => unknown} test
+ */
+export function closest(node, test) {
+  let element = node instanceof Element ? node : node && parentOf(node);
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/**
+ * @param {Element} ancestor
+ * @param {Node | null} node
+ */
+export function contains(ancestor, node) {
+  return ancestor.contains(node) || closest(node, (element) => element === ancestor) !== null;
+}
+
+/**
+ * The scope and every shadow root under it.
+ * @param {Document | Element} scope
+ */
+export function rootsIn(scope) {
+  /** @type {(Document | Element | ShadowRoot)[]} */
+  const roots = [scope];
+  const own = scope instanceof Element && shadowOf(scope);
+  if (own) roots.push(own);
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+/**
+ * querySelectorAll through shadow roots.
+ * @param {Document | Element} scope
+ * @param {string} selector
+ */
+export function queryAll(scope, selector) {
+  return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/**
+ * Whether the element has at most that many descendants, found without counting further.
+ * @param {Element} element
+ * @param {number} limit
+ */
+export function isSmall(element, limit) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
+  for (let count = 0; count <= limit; count++) {
+    if (!walker.nextNode()) return true;
+  }
+  return false;
+}
+
+/**
+ * The innermost element at a viewport point.
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  while (element) {
+    const inner = shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element || !contains(element, inner)) break;
+    element = inner;
+  }
+  return element;
+}
+
+/** The innermost focused element. */
+export function focusedElement() {
+  let element = document.activeElement;
+  while (element) {
+    const inner = shadowOf(element)?.activeElement;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+/** @param {Element} element */
+export function isFrame(element) {
+  return element.localName === "iframe" || element.localName === "frame";
+}
