@@ -77,7 +77,9 @@ export async function detachAll() {
   const detach = async () => {
     const targets = await chrome.debugger.getTargets();
     // This fails, harmlessly, on a tab that some other debugger holds.
-    await Promise.allSettled(targets.map(({ attached, tabId }) => attached && tabId && chrome.debugger.detach({ tabId })));
+    await Promise.allSettled(
+      targets.map(({ attached, tabId }) => attached && tabId && chrome.debugger.detach({ tabId })),
+    );
   };
   await Promise.race([detach().catch(() => {}), new Promise((resolve) => setTimeout(resolve, DETACH_DEADLINE_MS))]);
 }

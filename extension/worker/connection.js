@@ -73,7 +73,8 @@ export class Connection {
   async #retryLater(detail) {
     const reason = reasonFor(detail);
     // A host that named its problem and left has said more than the browser's "has exited".
-    const explained = reason === "exited" && this.link.state === "disconnected" && !(this.link.reason in LONGEST_RETRY_MS);
+    const explained =
+      reason === "exited" && this.link.state === "disconnected" && !(this.link.reason in LONGEST_RETRY_MS);
     await this.#drop(explained ? this.link : { state: "disconnected", reason, detail });
     const delay = Math.min(this.#retryMs, LONGEST_RETRY_MS[reason]);
     this.#retryMs = delay * 2;
