@@ -1,0 +1,150 @@
+// How a control is written: role "name" [ref], then its value and state.
+import { refMark } from "./identity.js";
+import { hintFor, labelsOf, nameOf } from "./names.js";
+import { controlRole, isDisabled, isEditingHost, statedRole } from "./roles.js";
+import { isPassword } from "./secrets.js";
+import { isRendered } from "./sight.js";
+import { quote, shorten, tidy } from "./text.js";
+import { closest, isFrame, isSmall } from "./tree.js";
+
+const OPTIONS_SHOWN = 8;
+const BRIEF_NAME = 60;
+const WORDS = /[\p{L}\p{N}]/u;
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} name
+ */
+export function controlText(element, role, name) {
+  let text = name ? `${role} ${quote(name)} ${refMark(element)}` : `${role} ${refMark(element)}`;
+  if (!WORDS.test(name)) {
+    const hint = hintFor(element);
+    if (hint) text += ` (${hint})`;
+  }
+  if (role === "link") text += addressOf(element, name);
+  return text + valueText(element) + stateText(element, role);
+}
+
+/**
+ * A short mention of any element, with a ref, for results and errors.
+ * @param {Element} element
+ */
+export function mention(element) {
+  const role = controlRole(element);
+  const kind = role || (isFrame(element) ? "frame" : statedRole(element).replace(/[^a-z]/g, "") || element.localName);
+  let name = nameOf(element, role);
+  if (!name && !role && element instanceof HTMLElement && isSmall(element, 200)) name = tidy(element.innerText);
+  return name ? `${kind} ${quote(name, BRIEF_NAME)} ${refMark(element)}` : `${kind} ${refMark(element)}`;
+}
+
+/**
+ * The control that a node is a part or the label of, if any.
+ * @param {Node} node
+ */
+export function controlAround(node) {
+  const owner = closest(node, (element) => controlRole(element) || element instanceof HTMLLabelElement);
+  return owner instanceof HTMLLabelElement && !controlRole(owner) ? owner.control : owner;
+}
+
+/**
+ * Whether the control is hidden and a visible label is what people click instead.
+ * @param {Element} control
+ */
+export function isStoodInFor(control) {
+  const byLabel = control instanceof HTMLInputElement && /checkbox|radio|file/.test(control.type);
+  return byLabel && !isRendered(control) && labelsOf(control).some(isRendered);
+}
+
+/**
+ * An address helps where the name says nothing or the link leaves the site.
+ * @param {Element} link
+ * @param {string} name
+ */
+function addressOf(link, name) {
+  const written = link.getAttribute("href") ?? "";
+  if (!(link instanceof HTMLAnchorElement) || written === "#" || /^\s*(javascript|data):/i.test(written)) return "";
+  const leavesSite = /^\s*([a-z]+:|\/\/)/i.test(written) && link.host !== location.host;
+  if (!leavesSite && WORDS.test(name)) return "";
+  const address = leavesSite ? link.host || link.href : link.pathname + link.hash;
+  return name.includes(address.replace(/^(mailto|tel):/, "")) ? "" : ` ${shorten(tidy(address), 60)}`;
+}
+
+/** @param {Element} element */
+function valueText(element) {
+  if (element instanceof HTMLSelectElement) return choiceText(element);
+  if (element instanceof HTMLInputElement) {
+    if (isPassword(element)) return element.value ? " password, filled" : " password";
+    if (element.type === "file") {
+      const names = [...(element.files ?? [])].map((file) => file.name).join(", ");
+      return names ? ` file = ${quote(names)}` : " file";
+    }
+    if (/^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return "";
+  }
+  let value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) value = element.value;
+  else if (isEditingHost(element)) value = /** @type {HTMLElement} */ (element).innerText.trim();
+  return value ? ` = ${quote(value, 10_000)}` : "";
+}
+
+/** @param {HTMLSelectElement} select */
+function choiceText(select) {
+  const chosen = [...select.selectedOptions].map((option) => tidy(option.label)).join(", ");
+  const others = [...select.options].filter((option) => !option.selected && !option.hidden && option.label.trim());
+  const shown = others.slice(0, OPTIONS_SHOWN).map((option) => shorten(tidy(option.label), 40));
+  if (others.length > shown.length) shown.push(`+${others.length - shown.length} more`);
+  return (chosen ? ` = ${quote(chosen)}` : "") + (shown.length > 0 ? ` (or ${shown.join("; ")})` : "");
+}
+
+/**
+ * "true", "false" or "mixed", or null for what cannot be checked.
+ * @param {Element} element
+ */
+export function checkedState(element) {
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+    return element.indeterminate && element.type === "checkbox" ? "mixed" : String(element.checked);
+  }
+  return element.getAttribute("aria-checked");
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+function stateText(element, role) {
+  let text = "";
+  const checked = checkedState(element);
+  if (checked === "true") text += " checked";
+  else if (checked === "mixed") text += " mixed";
+  const expanded =
+    element.localName === "summary"
+      ? String(element.parentElement?.hasAttribute("open"))
+      : element.getAttribute("aria-expanded");
+  if (expanded === "true") text += " expanded";
+  else if (expanded === "false") text += " collapsed";
+  if (element.getAttribute("aria-selected") === "true") text += " selected";
+  if (element.getAttribute("aria-pressed") === "true") text += " pressed";
+  if ((element.getAttribute("aria-current") ?? "false") !== "false") text += " current";
+  if (isDisabled(element)) text += " disabled";
+  if (role === "link" || role === "button") return text;
+  if (element.hasAttribute("readonly") || element.getAttribute("aria-readonly") === "true") text += " readonly";
+  if (element.hasAttribute("required") || element.getAttribute("aria-required") === "true") text += " required";
+  return text + invalidText(element);
+}
+
+/**
+ * An untouched empty field is only "required", as people see it.
+ * @param {Element} element
+ */
+function invalidText(element) {
+  if ((element.getAttribute("aria-invalid") ?? "false") !== "false") {
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const id = element.getAttribute("aria-errormessage") ?? element.getAttribute("aria-describedby") ?? "";
+    const message = tidy(root.getElementById(id.split(" ", 1)[0])?.textContent);
+    return message ? ` invalid ${quote(message, 200)}` : " invalid";
+  }
+  if (!element.matches(":invalid")) return "";
+  const field = /** @type {HTMLInputElement} */ (element);
+  if (field.validity?.valueMissing && !element.matches(":user-invalid")) return "";
+  return isPassword(field) || !field.validationMessage ? " invalid" : ` invalid ${quote(field.validationMessage, 200)}`;
+}

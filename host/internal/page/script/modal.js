@@ -1,0 +1,32 @@
+import { isVisible } from "./sight.js";
+import { closest, parentOf } from "./tree.js";
+
+/** The dialog that covers the page, whether it is marked up as one or only drawn over a backdrop. */
+export function openModal() {
+  const declared = [...document.querySelectorAll('dialog[open],[aria-modal="true"]')].filter(
+    (element) => (element.localName !== "dialog" || element.matches(":modal")) && isVisible(element),
+  );
+  const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  if (declared.length > 0) {
+    return declared.findLast((element) => element.contains(stack[0])) ?? declared[declared.length - 1];
+  }
+  if (!stack.some(isBackdrop)) return null;
+  let modal = closest(stack[0], isFixed);
+  for (let outer = modal; outer; outer = closest(parentOf(outer), isFixed)) modal = outer;
+  return modal?.textContent?.trim() ? modal : null;
+}
+
+/** @param {Element} element */
+function isFixed(element) {
+  return getComputedStyle(element).position === "fixed";
+}
+
+/** @param {Element} element */
+function isBackdrop(element) {
+  if (!isFixed(element)) return false;
+  const box = element.getBoundingClientRect();
+  if (box.width < innerWidth * 0.9 || box.height < innerHeight * 0.9) return false;
+  const style = getComputedStyle(element);
+  const alpha = Number(/^rgba\(.*, ([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1) * Number(style.opacity);
+  return alpha > 0 && alpha < 1;
+}

@@ -1,0 +1,50 @@
+// Whether a text is visible, for browser_wait.
+import { liveElement } from "./identity.js";
+import { version } from "./mutations.js";
+import { Survey } from "./survey.js";
+import { fold, shorten } from "./text.js";
+import { rootsIn } from "./tree.js";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these enclose a ref
+const MARKUP = /\w+ "((?:[^"\\]|\\.)*)" \x01\d+\x02|\x01\d+\x02|\\?\|/g;
+
+/**
+ * @param {string} text
+ * @param {number} root the element to look in, or 0
+ * @returns {{found: boolean, line: string, version: number}}
+ */
+export function seek(text, root) {
+  const seen = version();
+  const absent = { found: false, line: "", version: seen };
+  const scope = root ? liveElement(root) : document.documentElement;
+  if (!scope) return absent;
+  const wanted = squeeze(text);
+  // Most changes do not bring the text, and textContent says so far sooner than a walk.
+  const longestWord = squeeze(text.split(/[\s|]+/).reduce((a, b) => (b.length > a.length ? b : a)));
+  const roots = rootsIn(scope);
+  const inFields = roots.some((part) =>
+    [...part.querySelectorAll("input,textarea")].some((field) =>
+      squeeze(/** @type {HTMLInputElement} */ (field).value).includes(longestWord),
+    ),
+  );
+  if (!inFields && !roots.some((part) => squeeze(part.textContent ?? "").includes(longestWord))) return absent;
+
+  const survey = new Survey({ root: scope });
+  survey.advance(() => false);
+  const texts = survey.lines.map((line) => squeeze(line.text.replace(MARKUP, "$1").replaceAll('\\"', '"')));
+  const index = texts.findIndex((line) => line.includes(wanted));
+  if (index < 0) return { ...absent, found: texts.join("").includes(wanted) };
+  const line = survey.lines[index].text.replace("\x03", "");
+  return { found: true, line: line.length > 500 ? shorten(text, 500) : line, version: seen };
+}
+
+/** @param {string} text */
+function squeeze(text) {
+  return fold(text).replace(/[ |]/g, "");
+}
+
+/** Brings every shadow root under watch, and returns the version to wait past. */
+export function watchAll() {
+  rootsIn(document);
+  return version();
+}

@@ -1,0 +1,58 @@
+// CSS selectors for controls. " >>> " steps from a shadow host into its root.
+import { Failure } from "./failure.js";
+import { queryAll, shadowOf } from "./tree.js";
+
+/**
+ * A selector that matches this element alone in its document.
+ * @param {Element} element
+ * @returns {string}
+ */
+export function selectorOf(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const steps = [];
+  for (let step = /** @type {Element | null} */ (element); step; step = step.parentElement) {
+    const own = ownSelectors(step).find((selector) => root.querySelectorAll(selector).length === 1);
+    steps.unshift(own ?? positionOf(step));
+    if (own) break;
+    if (step.parentNode instanceof ShadowRoot) steps.unshift(":host");
+  }
+  const path = steps.join(">");
+  return root instanceof ShadowRoot ? `${selectorOf(root.host)} >>> ${path}` : path;
+}
+
+/** @param {Element} element */
+function ownSelectors(element) {
+  const id = element.getAttribute("id");
+  const name = element.getAttribute("name");
+  const selectors = id ? [`#${CSS.escape(id)}`] : [];
+  if (name) selectors.push(`${CSS.escape(element.localName)}[name=${CSS.escape(name)}]`);
+  if (element === document.body) selectors.push("body");
+  return selectors;
+}
+
+/** @param {Element} element */
+function positionOf(element) {
+  const tag = CSS.escape(element.localName);
+  if (!element.previousElementSibling && !element.nextElementSibling) return tag;
+  let position = 1;
+  for (let sibling = element.previousElementSibling; sibling; sibling = sibling.previousElementSibling) position++;
+  return `${tag}:nth-child(${position})`;
+}
+
+/**
+ * All elements that match, in any shadow root.
+ * @param {string} selector
+ */
+export function select(selector) {
+  const [first, ...inner] = selector.split(" >>> ");
+  try {
+    let found = queryAll(document, first);
+    for (const step of inner) found = found.flatMap((host) => [...(shadowOf(host)?.querySelectorAll(step) ?? [])]);
+    return found;
+  } catch {
+    throw new Failure(
+      "bad_argument",
+      `${JSON.stringify(selector)} is not a ref, text=… or a valid CSS selector. To go by visible text, write text=Save.`,
+    );
+  }
+}

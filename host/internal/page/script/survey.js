@@ -1,0 +1,211 @@
+// An outline that remembers which parts of the page it covered, so that a later one can cover the same.
+import { openModal } from "./modal.js";
+import { Outline } from "./outline.js";
+import { childrenOf, closest, isSmall, parentOf } from "./tree.js";
+
+/** @typedef {import("./traversal.js").Level<import("./outline.js").Place>} Level */
+
+const MODAL_END = "(end of the dialog; it covers the page that follows)";
+const MANY_CHILDREN = 60;
+const TRAILING_OVERLAYS = 8;
+
+export class Survey extends Outline {
+  /** @param {{root?: Element, selectors?: boolean}} options */
+  constructor(options = {}) {
+    super(options);
+    /** @type {Map<Element, Set<Node>>} The children that were walked, for each element that was not walked whole. */
+    this.walked = new Map();
+    this.done = false;
+    const modal = options.root ? null : openModal();
+    const page = options.root ?? document.documentElement;
+    // A frame that is not displayed has no viewport.
+    this.roots = page && innerWidth > 0 ? (modal ? [modal, page] : [page]) : [];
+    this.modal = modal;
+  }
+
+  /**
+   * Walks on until done or until enough says so. It stops between lines.
+   * @param {() => boolean} enough
+   */
+  advance(enough) {
+    const stop = () => this.line === null && enough();
+    while (this.run(stop)) {
+      this.endLine();
+      const root = this.roots.shift();
+      if (!root) {
+        this.done = true;
+        return;
+      }
+      if (this.modal && root !== this.modal) {
+        this.lines.push({ text: MODAL_END, node: this.modal, controls: [MODAL_END], marks: 0 });
+        this.omitted = this.modal;
+      }
+      this.begin(root);
+    }
+  }
+
+  /** The walked children of each element that is not yet, or will not be, walked whole. */
+  partial() {
+    const partial = new Map(this.walked);
+    for (const level of this.stack) {
+      const seen = new Set();
+      for (const child of level.list ?? childrenOf(level.element)) {
+        if (child === level.next || child === this.longText) break;
+        seen.add(child);
+      }
+      partial.set(level.element, seen);
+    }
+    for (const root of this.roots) partial.set(root, new Set());
+    return partial;
+  }
+
+  /**
+   * @param {Level} level
+   * @param {Node[]} children
+   */
+  only(level, children) {
+    this.walked.set(level.element, new Set(children));
+    return children;
+  }
+}
+
+/**
+ * Whether a survey with that partial map covered the node.
+ * @param {Map<Element, Set<Node>>} partial
+ * @param {Node} node
+ */
+export function covers(partial, node) {
+  if (partial.size === 0) return true;
+  for (let child = node, parent = parentOf(node); parent; child = parent, parent = parentOf(parent)) {
+    if (partial.get(parent)?.has(child) === false) return false;
+  }
+  return true;
+}
+
+/** Covers what lies within a margin of the viewport, at a cost that does not grow with the page. */
+export class NearbySurvey extends Survey {
+  /** @param {{root?: Element, selectors?: boolean, margin: number}} options */
+  constructor(options) {
+    super(options);
+    this.top = -options.margin;
+    this.bottom = innerHeight + options.margin;
+  }
+
+  /**
+   * @override
+   * @param {Level} level
+   */
+  choose(level) {
+    const { element, container } = level;
+    if (level.state.row || level.display === "inline") return null;
+    const box = element.getBoundingClientRect();
+    const within = box.top >= this.top && box.bottom <= this.bottom;
+    if (within && element.scrollHeight <= this.bottom - this.top && box.height > 0) return null;
+    const children = /** @type {ParentNode} */ (container).querySelectorAll ? elementsOf(container) : [];
+    const near = this.near(children);
+    if (near.length === children.length) return null;
+    return this.only(level, near.flatMap(withTextAround).filter(isFirstOccurrence()));
+  }
+
+  /** @param {ArrayLike<Element>} children */
+  near(children) {
+    /** @param {Element} child */
+    const reaches = (child) => {
+      const box = child.getBoundingClientRect();
+      return box.height === 0 || (box.bottom > this.top && box.top < this.bottom);
+    };
+    if (children.length <= MANY_CHILDREN) return Array.from(children).filter(reaches);
+    // Long runs of children are stacked, so a binary search finds the first.
+    const flowEnd = children.length - TRAILING_OVERLAYS;
+    let low = 0;
+    for (let high = flowEnd; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((boxFrom(children, middle)?.bottom ?? this.bottom) > this.top) high = middle;
+      else low = middle + 1;
+    }
+    const near = [];
+    for (let index = 0; index < children.length; index++) {
+      if (index === TRAILING_OVERLAYS) index = Math.max(index, low);
+      const child = children[index];
+      if (reaches(child)) near.push(child);
+      else if (index >= low && index < flowEnd && child.getBoundingClientRect().top >= this.bottom) index = flowEnd - 1;
+    }
+    return near;
+  }
+}
+
+/** @param {Node} container */
+function elementsOf(container) {
+  // A form's children property can be shadowed by a field of that name.
+  const children = /** @type {ParentNode} */ (container).children;
+  return children instanceof HTMLCollection ? children : [.../** @type {ParentNode} */ (container).querySelectorAll(":scope > *")];
+}
+
+/**
+ * The box of the first child from that index on that has one.
+ * @param {ArrayLike<Element>} children
+ * @param {number} from
+ */
+function boxFrom(children, from) {
+  for (let index = from; index < children.length; index++) {
+    const box = children[index].getBoundingClientRect();
+    if (box.height > 0) return box;
+  }
+  return null;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function withTextAround(element) {
+  return [element.previousSibling, element, element.nextSibling].flatMap((node) =>
+    node && (node === element || node instanceof Text) ? [node] : [],
+  );
+}
+
+function isFirstOccurrence() {
+  const seen = new Set();
+  return (/** @type {Node} */ node) => !seen.has(node) && seen.add(node);
+}
+
+/** Covers what an earlier survey did, and whatever has changed elsewhere. */
+export class RepeatSurvey extends Survey {
+  /**
+   * @param {Map<Element, Set<Node>>} before the earlier survey's partial map
+   * @param {Map<Node, number>} marks the nodes that have changed since
+   */
+  constructor(before, marks) {
+    super();
+    this.before = before;
+    this.marks = marks;
+    /** @type {Set<Node>} The changed nodes and their ancestors. */
+    this.dirty = new Set();
+    if (before.size === 0) return;
+    for (const node of marks.keys()) {
+      for (let link = /** @type {Node | null} */ (node); link && !this.dirty.has(link); link = parentOf(link)) {
+        this.dirty.add(link);
+      }
+    }
+  }
+
+  /**
+   * @override
+   * @param {Level} level
+   */
+  choose(level) {
+    const element = level.element;
+    let seen = this.before.get(element);
+    if (!seen) {
+      // On the way to a change in a part that was not covered, a small element is walked whole, for context.
+      const onTheWay = this.dirty.has(element) && !closest(element, (link) => this.marks?.has(link));
+      if (!onTheWay || level.state.row || covers(this.before, element) || isSmall(element, 40)) return null;
+      seen = new Set();
+    }
+    const children = [];
+    for (let child = level.container.firstChild; child; child = /** @type {ChildNode | null} */ (child.nextSibling)) {
+      if (seen.has(child) || this.dirty.has(child)) children.push(child);
+    }
+    return this.only(level, children);
+  }
+}
