@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -44,4 +45,52 @@ func removeFile(path string) error {
 		return err
 	}
 	return nil
+}
+
+// followLinks returns the file that a path finally names, even if that does not exist yet.
+func followLinks(path string) string {
+	const longestChain = 40
+	for range longestChain {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return path
+}
+
+func samePath(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return a == b || firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// missingDirs lists the folders that creating dir would create, outermost first.
+func missingDirs(dir string) []string {
+	if exists(dir) || filepath.Dir(dir) == dir {
+		return nil
+	}
+	return append(missingDirs(filepath.Dir(dir)), dir)
+}
+
+const byteOrderMark = "\ufeff"
+
+func hasByteOrderMark(content []byte) bool { return bytes.HasPrefix(content, []byte(byteOrderMark)) }
+
+func isPlainJSON(content []byte) bool {
+	return json.Valid(bytes.TrimPrefix(content, []byte(byteOrderMark)))
+}
+
+// readJSON reads a file that Notepad may have saved with a byte order mark.
+func readJSON(path string, into any) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(bytes.TrimPrefix(content, []byte(byteOrderMark)), into)
 }

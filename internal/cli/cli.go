@@ -24,6 +24,9 @@ func Run(ctx context.Context, version string, args []string) int {
 		// The default handler calls os.Exit, which would skip the clean-up.
 		ExitErrHandler: func(*cli.Context, error) {},
 		Commands: []*cli.Command{
+			installCommand(version),
+			uninstallCommand(),
+			doctorCommand(version),
 			versionCommand(version),
 		},
 	}
