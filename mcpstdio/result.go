@@ -1,0 +1,129 @@
+package mcpstdio
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"yandex-browser-mcp/broker"
+)
+
+// answer saves the files of a host's result and words it for the model.
+func (p *plan) answer(result broker.Result, failure error) *mcp.CallToolResult {
+	if p.steps != nil {
+		return p.answerBatch(result, failure)
+	}
+	if failure == nil {
+		result, failure = p.saveFile(result)
+	}
+	switch {
+	case failure != nil && result.Summary == "" && result.Body == "":
+		return errorResult(failure)
+	case failure != nil:
+		return errorResult(failure, tabLine(result), result.Body, moreLine(result))
+	case p.tool.answersJSON:
+		return &mcp.CallToolResult{Content: textBlocks(result.Body, moreLine(result))}
+	default:
+		blocks := textBlocks(joinLines(tabLine(result), result.Body, moreLine(result)))
+		return &mcp.CallToolResult{Content: append(blocks, imageBlocks(result)...)}
+	}
+}
+
+func (p *plan) saveFile(result broker.Result) (broker.Result, error) {
+	if result.File == nil || !p.args.has("path") {
+		return result, nil
+	}
+	saved, err := save(p.args, result.File)
+	if err != nil {
+		return broker.Result{}, err
+	}
+	result.Body = joinLines(result.Body, saved)
+	return result, nil
+}
+
+func (p *plan) answerBatch(result broker.Result, failure error) *mcp.CallToolResult {
+	ran := min(len(result.Steps), len(p.steps))
+	var lines []string
+	var images []mcp.Content
+	var unsaved error
+	for i, stepResult := range result.Steps[:ran] {
+		stepResult, err := p.steps[i].saveFile(stepResult)
+		if err != nil {
+			fault := broker.AsError(err)
+			stepResult.Summary = "not saved"
+			unsaved = cmp.Or[error](unsaved, broker.Errorf(fault.Code, "step %d: %s", i+1, fault.Message))
+		}
+		if p.steps[i].tool.answersJSON {
+			stepResult.Summary, stepResult.Body = stepResult.Body, ""
+		}
+		lines = append(lines, fmt.Sprintf("step %d: %s", i+1, stepResult.Summary), stepResult.Body, moreLine(stepResult))
+		images = append(images, imageBlocks(stepResult)...)
+		result.TabID = cmp.Or(result.TabID, stepResult.TabID)
+	}
+	result.Summary = fmt.Sprintf("ran %d of %d steps", ran, len(p.steps))
+	report := joinLines(tabLine(result), joinLines(lines...), result.Body)
+
+	answer := &mcp.CallToolResult{Content: textBlocks(report)}
+	switch {
+	case failure != nil && result.TabID == 0:
+		return errorResult(failure, batchOutcomeWithoutReport(failure))
+	case failure != nil && ran < len(p.steps):
+		fault := broker.AsError(failure)
+		failure = broker.Errorf(fault.Code, "step %d (%s) failed: %s", ran+1, p.steps[ran].tool.name(), fault.Message)
+		fallthrough
+	case failure != nil || unsaved != nil:
+		answer = errorResult(cmp.Or(failure, unsaved), report)
+	}
+	answer.Content = append(answer.Content, images...)
+	return answer
+}
+
+func batchOutcomeWithoutReport(failure error) string {
+	if broker.HasCode(failure, broker.Detached) || broker.HasCode(failure, broker.Timeout) || broker.HasCode(failure, broker.PageError) {
+		return "It is not known which steps ran."
+	}
+	return "No step ran."
+}
+
+func errorResult(failure error, details ...string) *mcp.CallToolResult {
+	text := joinLines(broker.AsError(failure).Error(), joinLines(details...))
+	return &mcp.CallToolResult{IsError: true, Content: textBlocks(text)}
+}
+
+func tabLine(result broker.Result) string {
+	if result.TabID == 0 {
+		return result.Summary
+	}
+	return strings.TrimSpace(fmt.Sprintf("tab %d %s", result.TabID, result.Summary))
+}
+
+func moreLine(result broker.Result) string {
+	if result.Cursor == "" {
+		return ""
+	}
+	return fmt.Sprintf("more: cursor=%q", result.Cursor)
+}
+
+func joinLines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "\n")
+}
+
+func textBlocks(first string, others ...string) []mcp.Content {
+	blocks := []mcp.Content{&mcp.TextContent{Text: first}}
+	for _, text := range others {
+		if text != "" {
+			blocks = append(blocks, &mcp.TextContent{Text: text})
+		}
+	}
+	return blocks
+}
+
+func imageBlocks(result broker.Result) []mcp.Content {
+	if result.Image == nil {
+		return nil
+	}
+	return []mcp.Content{&mcp.ImageContent{MIMEType: result.Image.MIMEType, Data: result.Image.Data}}
+}

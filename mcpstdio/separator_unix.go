@@ -1,0 +1,5 @@
+//go:build !windows
+
+package mcpstdio
+
+func listSeparator() rune { return ',' }
