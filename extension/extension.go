@@ -10,7 +10,7 @@ import (
 // ID follows from the public key in manifest.json, so it is the same wherever the extension is loaded from.
 const ID = "kmhgmpanignhkjallnpjahccifndpfja"
 
-//go:embed manifest.json host.json worker
+//go:embed manifest.json host.json worker pages icons _locales/*/messages.json
 var files embed.FS
 
 //go:embed manifest.json

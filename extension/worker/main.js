@@ -1,5 +1,6 @@
 // The service worker. Listeners are added before the first await, or their events would not wake it.
 
+import { Badge, moodOf } from "./badge.js";
 import { thisBrowser } from "./browser.js";
 import { detachAll, relay } from "./calls.js";
 import { Connection } from "./connection.js";
@@ -10,6 +11,7 @@ import { SettingsStore } from "./settings.js";
 
 /** @type {Set<chrome.runtime.Port>} */
 const popups = new Set();
+const badge = new Badge();
 const ownTabs = watchOwnTabs();
 const handovers = new Handovers((tabId, done) => connection.send({ type: "handoverEnded", tabId, done }));
 let activity = activityOf({});
@@ -90,6 +92,7 @@ function publish() {
     settings: profile.settings.current,
     settingsFromNewerVersion: profile.settings.fromNewerVersion,
   };
+  badge.show(moodOf(view));
   for (const popup of popups) popup.postMessage(view);
 }
 

@@ -1,0 +1,149 @@
+import { moodOf } from "../worker/badge.js";
+import { byId, element, inputById, localize, showList, showText, siteOf, translate } from "./dom.js";
+
+/** @typedef {import("../worker/protocol.js").View} View */
+
+/** @type {Record<import("../worker/protocol.js").Reason, string>} */
+const CURES = {
+  notInstalled: "yandex-browser-mcp install",
+  forbidden: `yandex-browser-mcp install --extension-id ${chrome.runtime.id}`,
+  exited: "yandex-browser-mcp doctor",
+  problem: "yandex-browser-mcp doctor",
+  updateHost: "yandex-browser-mcp install",
+  updateExtension: "",
+};
+
+/** @type {View | undefined} */
+let view;
+/** @type {chrome.runtime.Port} */
+let worker;
+
+localize();
+inputById("site").placeholder = translate("siteExample");
+byId("version").textContent = `v${chrome.runtime.getManifest().version}`;
+connect();
+
+byId("pause").onclick = () => change({ paused: !view?.settings.paused });
+byId("reconnect").onclick = () => worker.postMessage({ type: "reconnect" });
+byId("read-only").onchange = () => change({ readOnly: inputById("read-only").checked });
+byId("mode-block").onchange = () => change({ siteMode: "block" });
+byId("mode-allow").onchange = () => change({ siteMode: "allow" });
+// A popup that closes sends no change event, so each keystroke is saved.
+byId("label").oninput = () => change({ label: inputById("label").value });
+byId("label").onblur = () => view && showSettings(view);
+byId("add-site").onsubmit = (event) => {
+  event.preventDefault();
+  const field = inputById("site");
+  changeSites((sites) => [...sites, ...field.value.split(/[,;]?\s+|[,;]$/)]);
+  field.value = "";
+};
+chrome.tabs.onUpdated.addListener((tabId) => view?.activity.tabs.includes(tabId) && showTabs(view.activity.tabs));
+
+function connect() {
+  worker = chrome.runtime.connect({ name: "popup" });
+  worker.onMessage.addListener((/** @type {View} */ next) => {
+    view = next;
+    showState(next);
+    showActivity(next);
+    showSettings(next);
+  });
+  // Connecting again starts a worker that has stopped.
+  worker.onDisconnect.addListener(() => setTimeout(connect, 200));
+}
+
+/** @param {Partial<View["settings"]>} changes */
+function change(changes) {
+  worker.postMessage({ type: "change", changes });
+}
+
+/** @param {View["settings"]} settings */
+function siteListName({ siteMode }) {
+  return siteMode === "allow" ? "allowedSites" : "blockedSites";
+}
+
+/** @param {(sites: string[]) => string[]} edit */
+function changeSites(edit) {
+  if (!view) return;
+  const name = siteListName(view.settings);
+  change({ [name]: edit(view.settings[name]) });
+}
+
+/** @param {View} view */
+function showState(view) {
+  const { link, settings } = view;
+  const mood = moodOf(view);
+  const down = link.state === "disconnected" ? link : undefined;
+  document.body.dataset.mood = mood;
+  showText("state", translate(mood));
+  showText("pause", translate(settings.paused ? "resume" : "pause"));
+  byId("pause").classList.toggle("primary", settings.paused || mood === "working");
+  byId("reconnect").classList.toggle("primary", Boolean(down));
+  byId("notice").hidden = !down && !settings.paused;
+  showText("reason", translate(down?.reason ?? "pausedHint"));
+  showText("command", down ? CURES[down.reason] : "");
+  showText("detail", down?.detail ?? "");
+}
+
+/** @param {View} view */
+function showActivity({ link, activity: { clients, tabs, actions } }) {
+  byId("agents-section").hidden = link.state !== "connected";
+  byId("no-agents").hidden = clients.length > 0;
+  showList("agents", clients, (name) =>
+    element("li", { title: name }, element("span", { className: "clip" }, name || translate("unnamed"))),
+  );
+  showTabs(tabs);
+  byId("actions-section").hidden = actions.length === 0;
+  showList("actions", actions, ({ tool, site = "", at }) =>
+    element(
+      "li",
+      {},
+      element("b", {}, tool.replace(/^browser_/, "")),
+      element("span", { className: "grow clip", title: site }, site),
+      element("time", { className: "hint" }, new Date(at).toLocaleTimeString(translate("language"), { hour12: false })),
+    ),
+  );
+}
+
+/** @param {number[]} tabIds */
+async function showTabs(tabIds) {
+  const tabs = (await chrome.tabs.query({})).flatMap(({ id, windowId, title = "", url }) =>
+    id !== undefined && tabIds.includes(id) ? { id, windowId, title, site: siteOf(url) } : [],
+  );
+  byId("tabs-section").hidden = tabs.length === 0;
+  showList("tabs", tabs, ({ id, windowId, title, site }) => {
+    const onclick = () => {
+      chrome.tabs.update(id, { active: true });
+      chrome.windows.update(windowId, { focused: true });
+    };
+    const name = element("span", { className: "grow clip" }, title);
+    const place = element("span", { className: "hint clip" }, site);
+    return element("li", {}, element("button", { type: "button", title, onclick }, name, place));
+  });
+}
+
+/** @param {View} view */
+function showSettings({ settings, settingsFromNewerVersion, activity }) {
+  const allowing = settings.siteMode === "allow";
+  const sites = settings[siteListName(settings)].map((site) => ({ site, bad: activity.badSites.includes(site) }));
+  byId("newer-settings").hidden = !settingsFromNewerVersion;
+  inputById("read-only").checked = settings.readOnly;
+  inputById(`mode-${settings.siteMode}`).checked = true;
+  showText("add", translate(allowing ? "allowSite" : "blockSite"));
+  byId("no-sites").hidden = !allowing || sites.length > 0;
+  showList("sites", sites, siteChip);
+  if (document.activeElement !== byId("label")) inputById("label").value = settings.label;
+}
+
+/** @param {{site: string, bad: boolean}} rule */
+function siteChip({ site, bad }) {
+  const onclick = () => {
+    changeSites((sites) => sites.filter((other) => other !== site));
+    byId("site").focus();
+  };
+  return element(
+    "li",
+    { className: bad ? "bad" : "", title: site },
+    element("span", { className: "clip" }, bad ? `${translate("badSite")}: ${site}` : site),
+    element("button", { type: "button", ariaLabel: translate("remove", site), onclick }, "×"),
+  );
+}
