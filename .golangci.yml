@@ -1,0 +1,29 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - durationcheck
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  settings:
+    staticcheck:
+      # Errors here are sentences for people and agents, so ST1005 (lower case, no full stop) does not apply.
+      checks: [all, -ST1005]
+  exclusions:
+    presets: [std-error-handling]
+    paths: [node_modules]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

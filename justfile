@@ -1,0 +1,30 @@
+set positional-arguments
+
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Build the binary for this machine
+build:
+    go build -trimpath .
+
+# Run every test; arguments go to `go test`
+test *args:
+    scripts/test "$@"
+
+# Run golangci-lint, Biome and the JavaScript type check
+lint:
+    scripts/lint
+
+# Format Go and JavaScript
+fmt:
+    go fmt ./...
+    npm run --silent fmt
+
+# Watch the example job in a throwaway browser profile
+demo *args:
+    scripts/demo "$@"
+
+# Make 10,000 calls from 8 clients while hosts, workers and clients are killed 100 times
+soak seed="1":
+    YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.seed="$1"
