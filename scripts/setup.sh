@@ -58,7 +58,7 @@ need_golangci_lint() {
   have golangci-lint && return
   echo "Installing golangci-lint into .tools." >&2
   if have micromamba; then
-    micromamba create -y -q -p "$PWD/.tools" -c conda-forge golangci-lint=(devel) && return
+    micromamba create -y -q -p "$PWD/.tools" -c conda-forge golangci-lint=2.12.2 && return
   fi
-  GOBIN=$PWD/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v(devel)
+  GOBIN=$PWD/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 }
