@@ -42,7 +42,9 @@ need_browser() {
 }
 
 need_xvfb() {
-  [ "$(uname)" != Linux ] || have Xvfb || apt_install Xvfb xvfb
+  [ "$(uname)" = Linux ] || return 0
+  have Xvfb || apt_install Xvfb xvfb
+  have xdotool || apt_install xdotool xdotool
 }
 
 need_node_modules() {

@@ -68,14 +68,20 @@ func Skip(t testing.TB, reason string) {
 // Eventually waits until check returns nil, for a state that announces itself with no event.
 func Eventually(t testing.TB, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(Patience)
+	EventuallyWithin(t, Patience, check)
+}
+
+// EventuallyWithin is Eventually for a state that is known to take long.
+func EventuallyWithin(t testing.TB, limit time.Duration, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(limit)
 	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
 		err := check()
 		if err == nil {
 			return
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("after %v: %v", Patience, err)
+			t.Fatalf("after %v: %v", limit, err)
 		}
 		time.Sleep(pause)
 	}

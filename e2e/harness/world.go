@@ -106,6 +106,9 @@ func (w *World) CDP(method string, params Args, result any) {
 	must(w.t, w.Browser.send("", method, params.orEmpty(), result))
 }
 
+// RestoreSettingsAfterTest is for a test that changes the shared browser's settings other than by Configure.
+func (w *World) RestoreSettingsAfterTest() { w.changedSettings = true }
+
 // Configure changes the extension's settings as the popup does, and returns once the host has them.
 func (w *World) Configure(changes Args) {
 	w.t.Helper()

@@ -14,11 +14,11 @@ import (
 var errExited = errors.New("the browser has exited")
 
 // devtools speaks the DevTools protocol over the browser's pipe: JSON messages, each ended by a zero byte.
-// Events are dropped.
 type devtools struct {
 	commands, replies *os.File
 	lastID            atomic.Int64
 	waiting           sync.Map // of id to chan reply
+	expected          sync.Map // of event to chan struct{}
 	ended             chan struct{}
 }
 
@@ -29,7 +29,14 @@ type command struct {
 	Params  any    `json:"params,omitempty"`
 }
 
+type event struct {
+	Session string `json:"sessionId"`
+	Method  string `json:"method"`
+}
+
+// reply is an event if it has no ID.
 type reply struct {
+	event
 	ID     int64           `json:"id"`
 	Result json.RawMessage `json:"result"`
 	Error  *struct {
@@ -72,6 +79,12 @@ func (d *devtools) Call(ctx context.Context, session, method string, params, res
 	}
 }
 
+// Expect returns a channel that is closed when the session next sends that event.
+func (d *devtools) Expect(session, method string) <-chan struct{} {
+	arrived, _ := d.expected.LoadOrStore(event{session, method}, make(chan struct{}))
+	return arrived.(chan struct{})
+}
+
 func (d *devtools) read() {
 	defer close(d.ended)
 	reader := bufio.NewReader(d.replies)
@@ -86,6 +99,8 @@ func (d *devtools) read() {
 		}
 		if answered, ok := d.waiting.LoadAndDelete(answer.ID); ok {
 			answered.(chan reply) <- answer
+		} else if arrived, ok := d.expected.LoadAndDelete(answer.event); ok {
+			close(arrived.(chan struct{}))
 		}
 	}
 }
