@@ -27,4 +27,4 @@ demo *args:
 
 # Make 10,000 calls from 8 clients while hosts, workers and clients are killed 100 times
 soak seed="1":
-    YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.seed="$1"
+    YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.timed -soak.seed="$1"
