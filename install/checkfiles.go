@@ -39,7 +39,7 @@ func (e *exam) checkProgram(ctx context.Context) {
 			"Look in the antivirus's history and restore it if you trust it, or run install again from the download."))
 		return
 	}
-	if quarantined(path) {
+	if e.quarantined(path) {
 		// Windows only asks about such a file in Explorer; macOS refuses to start it.
 		e.add(map[bool]Verdict{true: Warning, false: Broken}[e.windows()],
 			problem("program_quarantined", path+" is marked as a download, so the system may refuse to start it.",
@@ -52,7 +52,7 @@ func (e *exam) checkProgram(ctx context.Context) {
 	} else if e.thorough {
 		ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 		defer cancel()
-		err = exec.CommandContext(ctx, path, "version").Run() //nolint:gosec // Our own installed copy.
+		err = exec.CommandContext(ctx, path, "version").Run()
 	}
 	if err != nil {
 		e.add(Broken, problem("program_blocked", fmt.Sprintf("The installed program does not start: %v.", err),

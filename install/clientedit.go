@@ -63,7 +63,7 @@ func (j *job) configure(c client, path string) error {
 func writableMode(path string) (os.FileMode, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return 0o600, nil //nolint:nilerr // A new file; configs hold tokens.
+		return 0o600, nil // A new file; configs hold tokens.
 	}
 	if info.Mode()&0o200 == 0 {
 		return 0, errors.New("it is read-only")

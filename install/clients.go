@@ -114,6 +114,8 @@ func (c client) caveat(path string, content []byte) string {
 	switch {
 	case strict && !isPlainJSON(content):
 		return fmt.Sprintf("%s has comments or trailing commas, which %s does not accept. Remove them.", path, c.name)
+	case c.name == "gemini" && configfile.HasTrailingComma(content):
+		return fmt.Sprintf("%s has a trailing comma, which gemini does not accept. Remove it.", path)
 	case (c.name == "gemini" || c.name == "claude-desktop") && hasByteOrderMark(content):
 		return fmt.Sprintf("%s starts with a byte order mark, which %s does not accept. Save it as UTF-8 without BOM.", path, c.name)
 	}

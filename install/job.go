@@ -111,7 +111,7 @@ func (j *job) writeFile(what, path string, content []byte, mode fs.FileMode) err
 
 func (j *job) remove(what, path string) error {
 	if _, err := os.Lstat(path); err != nil {
-		return nil //nolint:nilerr // Already gone.
+		return nil // Already gone.
 	}
 	return j.do(Change{"remove", what, path}, func() error { return removeFile(path) })
 }

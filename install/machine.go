@@ -16,10 +16,12 @@ type machine struct {
 	// root is put before system-wide paths such as /etc and /Applications.
 	root     string
 	registry registry
+	// quarantined reports whether a file carries the mark of a download.
+	quarantined func(path string) bool
 }
 
 func thisMachine() machine {
-	return machine{goos: runtime.GOOS, getenv: os.Getenv, registry: systemRegistry{}}
+	return machine{goos: runtime.GOOS, getenv: os.Getenv, registry: systemRegistry{}, quarantined: quarantined}
 }
 
 func (m machine) windows() bool { return m.goos == "windows" }

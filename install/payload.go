@@ -27,7 +27,7 @@ func (j *job) copyProgram(source string) error {
 			_ = os.Remove(old) // One that still runs goes next time.
 		}
 	}
-	if holds(path, content) && j.executableBit(path) && !quarantined(path) {
+	if holds(path, content) && j.executableBit(path) && !j.quarantined(path) {
 		return nil
 	}
 	if exists(path) {
@@ -47,7 +47,7 @@ func (j *job) copyProgram(source string) error {
 		if err := writeAtomically(path, content, 0o755); err != nil {
 			return err
 		}
-		return os.Chmod(path, 0o755) //nolint:gosec // It is a program.
+		return os.Chmod(path, 0o755)
 	})
 }
 

@@ -86,7 +86,7 @@ func (m machine) plistAsJSON(path string) []byte {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	content, _ := exec.CommandContext(ctx, m.path("/usr/bin/plutil"), "-convert", "json", "-o", "-", path).Output() //nolint:gosec // Fixed system paths.
+	content, _ := exec.CommandContext(ctx, m.path("/usr/bin/plutil"), "-convert", "json", "-o", "-", path).Output()
 	return content
 }
 

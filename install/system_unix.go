@@ -18,7 +18,6 @@ func (systemRegistry) setDefault(string, string) error       { return errors.Err
 func (systemRegistry) remove(string) error                   { return errors.ErrUnsupported }
 func (systemRegistry) empty(string) bool                     { return false }
 
-// quarantined reports whether the file carries the mark of a download.
 func quarantined(path string) bool {
 	_, err := unix.Getxattr(path, "com.apple.quarantine", nil)
 	return runtime.GOOS == "darwin" && err == nil

@@ -61,7 +61,6 @@ func (systemRegistry) empty(path string) bool {
 	return err == nil && info.SubKeyCount == 0 && info.ValueCount == 0
 }
 
-// quarantined reports whether the file carries the mark of a download.
 func quarantined(path string) bool {
 	_, err := os.Stat(path + ":Zone.Identifier")
 	return err == nil

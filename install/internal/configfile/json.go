@@ -162,6 +162,9 @@ func (JSON) remove(text string, path []string) (string, error) {
 	} else if index > 0 && removed.Value.AfterExtra == nil {
 		last := &object.Members[index-1].Value
 		removed.Name.BeforeExtra, last.AfterExtra = slices.Concat(last.AfterExtra, removed.Name.BeforeExtra), nil
+	} else if index > 0 {
+		last := &object.Members[index-1].Value
+		last.AfterExtra = append(hujson.Extra{}, last.AfterExtra...) // Its comma becomes the trailing one.
 	}
 	comments, lastLine := cutLastLine(string(removed.Name.BeforeExtra))
 	if next := strings.TrimLeft(string(*following), " \t\r"); comments != "" && !strings.HasPrefix(next, "\n") {
@@ -169,4 +172,25 @@ func (JSON) remove(text string, path []string) (string, error) {
 	}
 	*following = append(hujson.Extra(comments), *following...)
 	return root.String(), nil
+}
+
+// HasTrailingComma reports whether a JSON file has a comma before a closing bracket.
+func HasTrailingComma(content []byte) bool {
+	root, err := hujson.Parse([]byte(strings.TrimPrefix(string(content), byteOrderMark) + "\n"))
+	if err != nil {
+		return false
+	}
+	for value := range root.All() {
+		switch inner := value.Value.(type) {
+		case *hujson.Object:
+			if count := len(inner.Members); count > 0 && inner.Members[count-1].Value.AfterExtra != nil {
+				return true
+			}
+		case *hujson.Array:
+			if count := len(inner.Elements); count > 0 && inner.Elements[count-1].AfterExtra != nil {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -92,18 +92,20 @@ func (TOML) set(text string, path []string, value any) (string, error) {
 			return text[:s.value] + literal + text[s.end:], nil
 		}
 	}
-	// The key goes after the last statement that can have it as a neighbour.
-	for _, s := range slices.Backward(all) {
-		sibling := !s.header && s.depth <= len(parent) && len(s.path) > len(parent) && hasPrefix(s.path, parent)
-		switch {
-		case s.braced && hasPrefix(parent, s.path[:s.depth]) && (!s.opens || !hasPrefix(parent, s.path)):
-			return insert(s.end, ", "+pair(s.depth))
-		case s.opens && hasPrefix(parent, s.path):
-			return insert(s.value+1, " "+pair(len(s.path))+" ")
-		case sibling:
-			return insert(nextLine(text, s.end), indentAt(text, s.start)+pair(s.depth)+newline)
-		case s.header && slices.Equal(s.path, parent):
-			return insert(nextLine(text, s.end), pair(len(parent))+newline)
+	// The key goes last into the innermost table that is written out and can take it.
+	for depth := len(parent); depth >= 0; depth-- {
+		for _, s := range slices.Backward(all) {
+			inside := !s.header && s.depth == depth && hasPrefix(s.path, parent[:depth])
+			switch {
+			case inside && s.braced:
+				return insert(s.end, ", "+pair(depth))
+			case inside && hasPrefix(s.path, parent):
+				return insert(nextLine(text, s.end), indentAt(text, s.start)+pair(depth)+newline)
+			case s.opens && slices.Equal(s.path, parent[:depth]):
+				return insert(s.value+1, " "+pair(depth)+" ")
+			case s.header && slices.Equal(s.path, parent):
+				return insert(nextLine(text, s.end), pair(depth)+newline)
+			}
 		}
 	}
 	if text != "" {

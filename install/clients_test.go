@@ -1,0 +1,173 @@
+package install
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+const (
+	cursorFile = "$HOME/.cursor/mcp.json"
+	codexFile  = "$HOME/.codex/config.toml"
+)
+
+func TestEachClientGetsItsEntryInItsOwnFile(t *testing.T) {
+	m := newMachine(t, "windows")
+	m.env["CODEX_HOME"] = m.path("/codex")
+	const storeApp = "$LOCALAPPDATA/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json"
+	m.write(storeApp, "{}")
+	m.mustInstall(Options{Clients: ClientNames()})
+	for file, start := range map[string]string{
+		"/codex/config.toml": "[mcp_servers.yandex_browser]", "$APPDATA/Code/User/mcp.json": `{"servers":{"yandex_browser"`,
+		"$HOME/.claude.json": "", "$APPDATA/Claude/claude_desktop_config.json": "", storeApp: "", cursorFile: "",
+		"$HOME/.gemini/settings.json": "", "$HOME/.codeium/windsurf/mcp_config.json": "",
+	} {
+		if start == "" {
+			start = `{"mcpServers":{"yandex_browser":{"command":`
+		}
+		text := strings.ReplaceAll(m.read(file), `\\`, `\`)
+		if !strings.HasPrefix(compact([]byte(text)), start) || !strings.Contains(text, m.dir.Binary()) {
+			t.Errorf("%s:\n%s", file, text)
+		}
+	}
+}
+
+func TestWithoutClientNoConfigIsTouched(t *testing.T) {
+	m := newMachine(t, "linux")
+	m.write(cursorFile, "{}")
+	config := m.mustInstall(Options{}).Config
+	if m.read(cursorFile) != "{}" || exists(m.path(codexFile)) {
+		t.Error("a config was changed")
+	}
+	if config.Codex != "codex mcp add yandex_browser -- '"+m.dir.Binary()+"'" || config.MCPServers["yandex_browser"].Command != m.dir.Binary() {
+		t.Errorf("printed %+v", config)
+	}
+}
+
+func TestAnEntryThatIsAlreadyThereIsUpdatedAndGivenBack(t *testing.T) {
+	cases := map[string]struct{ client, file, before, want string }{
+		"the user's flags stay": {
+			"cursor", cursorFile,
+			`{"mcpServers":{"yandex_browser":{"command":"/old/yandex-browser-mcp","args":["--read-only"]}}}`,
+			`{"mcpServers":{"yandex_browser":{"command":"BIN","args":["--read-only"]}}}`,
+		},
+		"under another name": {
+			"cursor", cursorFile,
+			`{"mcpServers":{"browser":{"command":"C:\\Yandex-Browser-MCP.exe"}}}`, `{"mcpServers":{"browser":{"command":"BIN"}}}`,
+		},
+		"another program's flags go": {
+			"cursor", cursorFile,
+			`{"mcpServers":{"yandex_browser":{"command":"node","args":["a.js"]}}}`, `{"mcpServers":{"yandex_browser":{"command":"BIN","args":[]}}}`,
+		},
+		"in braces": {
+			"codex", codexFile,
+			"[mcp_servers]\n\"yandex_browser\" = { command = 'old' } # mine\n",
+			"[mcp_servers]\n\"yandex_browser\" = { command = 'BIN', tool_timeout_sec = 120 } # mine\n",
+		},
+		"the user's timeout stays": {
+			"codex", codexFile,
+			"mcp_servers.yandex_browser.command = 'old'\nmcp_servers.yandex_browser.tool_timeout_sec = 9\n",
+			"mcp_servers.yandex_browser.command = 'BIN'\nmcp_servers.yandex_browser.tool_timeout_sec = 9\n",
+		},
+		"not there yet": {
+			"codex", codexFile, "\ufeffmodel = 'x' # mine\r\n",
+			"\ufeffmodel = 'x' # mine\r\n\r\n[mcp_servers.yandex_browser]\r\ncommand = 'BIN'\r\ntool_timeout_sec = 120\r\n",
+		},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, "linux")
+			m.write(c.file, c.before)
+			m.mustInstall(Options{Clients: []string{c.client}})
+			if got := strings.ReplaceAll(m.read(c.file), m.dir.Binary(), "BIN"); got != c.want || m.read(c.file+backupSuffix) != c.before {
+				t.Fatalf("got  %q\nwant %q", got, c.want)
+			}
+			later := map[string]string{"cursor": "// later\n", "codex": "# later\r\n"}[c.client]
+			if !strings.Contains(c.before, "\r") {
+				later = strings.ReplaceAll(later, "\r", "")
+			}
+			m.write(c.file, m.read(c.file)+later)
+			m.mustUninstall()
+			if got := m.read(c.file); got != c.before+later || exists(m.path(c.file+backupSuffix)) {
+				t.Errorf("after uninstall: %q", got)
+			}
+		})
+	}
+}
+
+func TestUninstallKeepsServersAddedSince(t *testing.T) {
+	m := newMachine(t, "windows")
+	m.mustInstall(Options{Clients: []string{"cursor"}})
+	m.write(cursorFile, strings.Replace(m.read(cursorFile), `"yandex_browser"`, "\"other\": {},\n    \"yandex_browser\"", 1))
+	m.mustUninstall()
+	if got := m.read(cursorFile); got != "{\n  \"mcpServers\": {\n    \"other\": {}\n  }\n}\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALinkedConfigStaysALinkAndKeepsItsPermissions(t *testing.T) {
+	m := newMachine(t, "linux")
+	target := m.write("$HOME/dotfiles/claude.json", "{}")
+	must(t, os.Chmod(target, 0o640))
+	must(t, os.Symlink("dotfiles/claude.json", m.path("$HOME/.claude.json")))
+	before := m.state()
+	m.mustInstall(Options{Clients: []string{"claude-code"}})
+	for _, path := range []string{target, target + backupSuffix} {
+		if info, err := os.Lstat(path); err != nil || info.Mode() != 0o640 {
+			t.Errorf("%s: %v, %v", path, info, err)
+		}
+	}
+	if _, err := os.Readlink(m.path("$HOME/.claude.json")); err != nil || !strings.Contains(m.read("$HOME/.claude.json"), serverName) {
+		t.Errorf("the link was not followed: %v", err)
+	}
+	m.mustUninstall()
+	m.expectState(before)
+}
+
+func TestAConfigThatCannotBeEditedIsLeftWholeAndTheOthersAreDone(t *testing.T) {
+	for cause, content := range map[string]string{
+		"line 2":        "{\n\"a\" 1}",
+		"UTF-16":        "\xff\xfe{\x00}\x00",
+		"named entries": `{"mcpServers":[]}`,
+		"remote server": `{"mcpServers":{"yandex_browser":{"url":"http://localhost"}}}`,
+		"read-only":     "{}",
+	} {
+		t.Run(cause, func(t *testing.T) {
+			m := newMachine(t, "windows")
+			path := m.write(cursorFile, content)
+			if cause == "read-only" {
+				must(t, os.Chmod(path, 0o400))
+				t.Cleanup(func() { _ = os.Chmod(path, 0o600) })
+			}
+			_, err := m.tryInstall(Options{Clients: []string{"cursor", "codex"}})
+			expectError(t, err, path, ": ", cause)
+			if m.read(cursorFile) != content || exists(path+backupSuffix) || !exists(m.path(codexFile)) {
+				t.Error("the wrong file was changed")
+			}
+		})
+	}
+}
+
+func TestUninstallCanBeRepeatedAfterABrokenConfigIsFixed(t *testing.T) {
+	m := newMachine(t, "windows")
+	before := m.state()
+	m.mustInstall(Options{Clients: []string{"cursor", "codex"}})
+	good := m.read(cursorFile)
+	m.write(cursorFile, good+"}")
+	_, err := m.uninstall(m.dir, false)
+	expectError(t, err, "mcp.json", "line 8")
+	m.write(cursorFile, good)
+	m.mustUninstall()
+	m.expectState(before)
+}
+
+func TestAFormThatTheClientItselfRejectsIsPointedOut(t *testing.T) {
+	for content, want := range map[string]string{"\ufeff{}": "byte order mark", `{"a":[1,]}`: "trailing comma", "{\"a\":1 // fine\n}": ""} {
+		m := newMachine(t, "windows")
+		m.write("$HOME/.gemini/settings.json", content)
+		notes := strings.Join(m.mustInstall(Options{Clients: []string{"gemini"}}).Notes, "\n")
+		if !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("%q: the notes are %q", content, notes)
+		}
+	}
+}
