@@ -1,0 +1,42 @@
+# scripts/package runs this. Times, owners and modes are fixed, so a commit always gives the same archives.
+version: 2
+project_name: yandex-browser-mcp
+
+snapshot:
+  version_template: "{{ .Env.VERSION }}"
+
+builds:
+  - env: [CGO_ENABLED=0]
+    goos: [windows, darwin, linux]
+    goarch: [amd64, arm64]
+    flags: [-trimpath, -buildvcs=false]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    builds_info: { owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}" }
+    files:
+      - src: "{LICENSE,README.md}"
+        info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" }
+      - src: docs/*.md
+        info: *document
+      - src: artifacts/THIRD_PARTY_LICENSES.txt
+        strip_parent: true
+        info: *document
+      # The kit is for Windows; elsewhere this pattern names the licence again, which is added once.
+      - src: '{{ if eq .Os "windows" }}install/kit/{install.cmd,install.ps1,AGENT_PROMPT.txt,INSTALL_AGENT.md}{{ else }}LICENSE{{ end }}'
+        strip_parent: true
+        info: *document
+
+checksum:
+  name_template: SHA256SUMS
+  extra_files:
+    - glob: artifacts/*_extension.zip
+
+changelog:
+  disable: true
