@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/testdir"
 )
 
 // work is a Handler that does everything after Begin.
@@ -65,7 +66,7 @@ func dialOne(t *testing.T, dir home.Dir) *Conn {
 
 func connectTo(t *testing.T, handler Handler) *Conn {
 	t.Helper()
-	dir := home.Dir(t.TempDir())
+	dir := home.Dir(testdir.New(t))
 	startHost(t, dir, handler)
 	return dialOne(t, dir)
 }
@@ -86,7 +87,7 @@ func wantError(t *testing.T, err error, code Code, part string) {
 }
 
 func TestEachCallerGetsItsOwnReplies(t *testing.T) {
-	dir := home.Dir(t.TempDir())
+	dir := home.Dir(testdir.New(t))
 	startHost(t, dir, work(echo))
 	var callers sync.WaitGroup
 	for client := range 4 {
@@ -276,7 +277,7 @@ func TestAMismatchSaysWhichSideToUpdate(t *testing.T) {
 }
 
 func TestAHostAnswersAClientOfAnotherProtocolAndServesItNothing(t *testing.T) {
-	dir := home.Dir(t.TempDir())
+	dir := home.Dir(testdir.New(t))
 	listener, _ := startHost(t, dir, work(echo))
 	pipe, err := dialEndpoint(t.Context(), dir, listener.name)
 	if err != nil {
@@ -302,7 +303,7 @@ func TestASilentHostFailsTheHandshake(t *testing.T) {
 }
 
 func TestDiscoveryFindsLiveHostsAndClearsDeadOnes(t *testing.T) {
-	dir := home.Dir(filepath.Join(t.TempDir(), "Пользователь с пробелом", strings.Repeat("длинный", 10)))
+	dir := home.Dir(filepath.Join(testdir.New(t), "Пользователь с пробелом", strings.Repeat("длинный", 10)))
 	if conns, err := DialAll(t.Context(), dir, "1.0.0"); len(conns) != 0 || err != nil {
 		t.Fatalf("before any host: %v, %v", conns, err)
 	}
@@ -336,7 +337,7 @@ func TestDiscoveryFindsLiveHostsAndClearsDeadOnes(t *testing.T) {
 }
 
 func TestClosingDuringCallsIsSafe(t *testing.T) {
-	dir := home.Dir(t.TempDir())
+	dir := home.Dir(testdir.New(t))
 	startHost(t, dir, work(echo))
 	for range 200 {
 		conn := dialOne(t, dir)
@@ -355,7 +356,7 @@ func TestClosingDuringCallsIsSafe(t *testing.T) {
 
 func TestAHostEndsWhileClientsConnect(t *testing.T) {
 	for range 20 {
-		dir := home.Dir(t.TempDir())
+		dir := home.Dir(testdir.New(t))
 		_, stop := startHost(t, dir, work(echo))
 		conn := dialOne(t, dir)
 		var racers sync.WaitGroup

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/testdir"
 )
 
 func dialOwnPipe(t *testing.T, listener *Listener) namedPipe {
@@ -23,7 +24,7 @@ func dialOwnPipe(t *testing.T, listener *Listener) namedPipe {
 }
 
 func TestThePipeBelongsToThisAccountAlone(t *testing.T) {
-	listener, _ := startHost(t, home.Dir(t.TempDir()), work(echo))
+	listener, _ := startHost(t, home.Dir(testdir.New(t)), work(echo))
 	descriptor, err := windows.GetSecurityInfo(windows.Handle(dialOwnPipe(t, listener).Fd()), windows.SE_KERNEL_OBJECT,
 		windows.OWNER_SECURITY_INFORMATION|windows.DACL_SECURITY_INFORMATION)
 	if err != nil {
@@ -46,7 +47,7 @@ func TestThePipeBelongsToThisAccountAlone(t *testing.T) {
 }
 
 func TestAPeerOfAnotherAccountIsRefused(t *testing.T) {
-	listener, _ := startHost(t, home.Dir(t.TempDir()), work(echo))
+	listener, _ := startHost(t, home.Dir(testdir.New(t)), work(echo))
 	if err := checkPeer(dialOwnPipe(t, listener), windows.GetNamedPipeServerProcessId); err != nil {
 		t.Errorf("this account's own host: %v", err)
 	}
@@ -60,7 +61,7 @@ func TestAPeerOfAnotherAccountIsRefused(t *testing.T) {
 }
 
 func TestClosingThePipeEndsItsReads(t *testing.T) {
-	listener, _ := startHost(t, home.Dir(t.TempDir()), work(echo))
+	listener, _ := startHost(t, home.Dir(testdir.New(t)), work(echo))
 	for range 300 {
 		pipe := dialOwnPipe(t, listener)
 		var racers sync.WaitGroup

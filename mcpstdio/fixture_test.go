@@ -16,12 +16,13 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/testdir"
 )
 
 // newOptions gives a test a home, a user folder and a working directory of its own.
 func newOptions(t *testing.T) Options {
 	t.Helper()
-	root, err := realPath(t.TempDir())
+	root, err := realPath(testdir.New(t))
 	must(t, err)
 	for _, dir := range []string{"user", "work"} {
 		must(t, os.Mkdir(filepath.Join(root, dir), 0o755))
