@@ -3,11 +3,15 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
+	"yandex-browser-mcp/host"
 	"yandex-browser-mcp/internal/cli"
+	"yandex-browser-mcp/internal/home"
 )
 
 // version is set by -ldflags -X in a release.
@@ -23,5 +27,21 @@ func run() int {
 	// A second signal ends the process at once, should the clean-up hang.
 	context.AfterFunc(ctx, stop)
 
-	return cli.Run(ctx, version, os.Args)
+	// A browser starts its host with the extension's origin, followed on Windows by a flag of its own.
+	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], "chrome-extension://") {
+		return cli.Run(ctx, version, os.Args)
+	}
+	if err := runHost(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "yandex-browser-mcp:", err)
+		return 1
+	}
+	return 0
+}
+
+func runHost(ctx context.Context) error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	return host.Run(ctx, dir, version, os.Stdin, os.Stdout)
 }

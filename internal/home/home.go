@@ -23,11 +23,26 @@ func Find() (Dir, error) {
 		absolute, err := filepath.Abs(override)
 		return Dir(absolute), err
 	}
+	if dir, ok := installedIn(); ok {
+		return dir, nil
+	}
 	data, err := accountDataDir()
 	if err != nil {
 		return "", fmt.Errorf("cannot find this account's data folder (set %s to choose one): %w", Variable, err)
 	}
 	return Dir(filepath.Join(data, product)), nil
+}
+
+// installedIn finds the home that this program was installed into. A home chosen by the variable
+// must still be found when the browser or an MCP client starts the program without it.
+func installedIn() (Dir, bool) {
+	program, err := os.Executable()
+	dir := Dir(filepath.Dir(filepath.Dir(program)))
+	if err != nil || dir.Binary() != program {
+		return "", false
+	}
+	_, err = os.Stat(dir.InstallRecord())
+	return dir, err == nil
 }
 
 // Binary is the installed copy of the program.

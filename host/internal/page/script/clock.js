@@ -31,3 +31,8 @@ export function within(promise, ms) {
     promise.then(done, done);
   });
 }
+
+/** Resolves after the timers that are already due have run. */
+export function nextTask() {
+  return new Promise((resolve) => setTimeout(resolve));
+}

@@ -52,7 +52,8 @@ export class Look {
     for (const mutation of mutations) {
       const earlier = this.mutated.get(mutation.node);
       const weaker = earlier?.kind === "added" && mutation.kind === "attribute";
-      if (!weaker && !(earlier && !earlier.background && mutation.background)) this.mutated.set(mutation.node, mutation);
+      if (!weaker && !(earlier && !earlier.background && mutation.background))
+        this.mutated.set(mutation.node, mutation);
     }
     if (this.mutated.size < this.sweepAt) return;
     for (const node of this.mutated.keys()) {
@@ -94,7 +95,10 @@ export class Look {
         matched.push({ line, index });
       }
     }
-    const missing = [...unmatched.values()].flat().sort((a, b) => a - b).map((index) => this.lines[index]);
+    const missing = [...unmatched.values()]
+      .flat()
+      .sort((a, b) => a - b)
+      .map((index) => this.lines[index]);
     const isGone = (/** @type {Line} */ line) => !line.node.isConnected || covers(after, line.node);
     const carried = missing.filter((line) => !isGone(line));
     const wanted = (/** @type {Line} */ line) => withBackground || line.marks !== BACKGROUND;

@@ -16,7 +16,7 @@ import { shadowRootListeners } from "./tree.js";
 
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 // These change what is seen without changing the DOM.
-const EVENTS = ["input", "change", "toggle", "transitionend", "animationend", "load"];
+const EVENTS = ["input", "change", "toggle", "transitionend", "animationend", "load", "scroll"];
 const HABIT_GAP_MS = 3000;
 
 /** @type {Set<(mutations: Mutation[]) => void>} */
@@ -48,7 +48,7 @@ shadowRootListeners.add((root) => {
 export function start() {
   if (observing) return;
   observing = true;
-  changes++;
+  noteChange();
   observer.observe(document, OPTIONS);
   for (const reference of shadowRoots) {
     const root = reference.deref();

@@ -23,7 +23,7 @@ const NODES_PER_COMPARISON = 400_000;
 const walks = new Map();
 /** @type {Map<number, Look>} By client. */
 const looks = new Map();
-/** @type {Map<number, ReturnType<Look["compare"]>>} By client, until the host says how much it delivered. */
+/** @type {Map<number, ReturnType<Look["compare"]> & {version: number}>} Each client's latest. */
 const comparisons = new Map();
 let lastWalk = 0;
 
@@ -68,7 +68,7 @@ export function next(id, want) {
     texts = [];
   }
   if (texts.length > 0) pieces.push({ text: texts.join("\n") });
-  return { walk: id, pieces, done: survey.done, title: document.title, contentType: document.contentType };
+  return { walk: id, pieces, done: survey.done, title: document.title };
 }
 
 /**
@@ -94,7 +94,7 @@ function setLook(client, survey) {
  * @param {number} client
  * @param {boolean} replace
  */
-export function look(client, replace) {
+export function takeLook(client, replace) {
   if (replace || !looks.has(client)) setLook(client, glance());
 }
 
@@ -118,7 +118,7 @@ export function changes(client, root) {
   }
   const seen = version();
   const comparison = /** @type {Look} */ (looks.get(client)).compare(NODES_PER_COMPARISON, true);
-  comparisons.set(client, comparison);
+  comparisons.set(client, { ...comparison, version: seen });
   const scope = root ? elementOf(root) : null;
   const lines = comparison.changes.map((change) =>
     !scope || (change.added && scope.contains(change.added.node)) ? change.text : "",
@@ -128,12 +128,12 @@ export function changes(client, root) {
 
 /**
  * @param {number} client
- * @param {number[]} indexes which of the lines from changes reached the client
+ * @param {number} compared the version that changes returned
+ * @param {number[]} indexes all of its lines that have reached the client so far
  */
-export function delivered(client, indexes) {
+export function delivered(client, compared, indexes) {
   const comparison = comparisons.get(client);
-  if (!comparison) return;
-  comparisons.delete(client);
+  if (comparison?.version !== compared) return;
   const told = new Set(indexes);
   const owed = comparison.changes.filter((_, index) => !told.has(index));
   looks.get(client)?.moveOn(comparison, owed);

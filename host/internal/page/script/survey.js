@@ -138,7 +138,9 @@ export class NearbySurvey extends Survey {
 function elementsOf(container) {
   // A form's children property can be shadowed by a field of that name.
   const children = /** @type {ParentNode} */ (container).children;
-  return children instanceof HTMLCollection ? children : [.../** @type {ParentNode} */ (container).querySelectorAll(":scope > *")];
+  return children instanceof HTMLCollection
+    ? children
+    : [.../** @type {ParentNode} */ (container).querySelectorAll(":scope > *")];
 }
 
 /**

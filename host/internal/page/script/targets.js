@@ -1,9 +1,10 @@
 // Finds what a text= or CSS target names in this document.
+import { nextFrame } from "./clock.js";
 import { controlAround, isStoodInFor, mention } from "./controls.js";
 import { ownerOf } from "./frames.js";
 import { elementOf, idOf } from "./identity.js";
 import { openModal } from "./modal.js";
-import { version } from "./mutations.js";
+import { nextChange, version } from "./mutations.js";
 import { nameOf } from "./names.js";
 import { controlRole, NAMED_BY_CONTENT } from "./roles.js";
 import { select } from "./selectors.js";
@@ -164,4 +165,13 @@ export function showsFrame(frameId) {
 export function describe(id) {
   const element = elementOf(id);
   return { mention: mention(element), visible: isVisible(element) || isStoodInFor(element), version: version() };
+}
+
+/**
+ * Resolves a frame after the next change, or after that long.
+ * @param {number} ms
+ */
+export async function awaitChange(ms) {
+  await nextChange(version(), ms);
+  await nextFrame();
 }

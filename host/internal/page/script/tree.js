@@ -5,7 +5,8 @@ const SHADOW_HOSTS = new Set(
 );
 
 // Only the extension's content-script world has this; elsewhere closed roots stay closed.
-const openOrClosedRoot = globalThis.chrome?.dom?.openOrClosedShadowRoot;
+const openOrClosedRoot = /** @type {Partial<typeof chrome> | undefined} */ (globalThis.chrome)?.dom
+  ?.openOrClosedShadowRoot;
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const knownRoots = new WeakMap();

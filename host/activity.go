@@ -1,0 +1,112 @@
+package host
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	keptActions = 20
+	// reportGap spares the extension a message for each call of a burst.
+	reportGap = 100 * time.Millisecond
+)
+
+// activity is what the popup shows. It lives in memory, and holds no page content.
+type activity struct {
+	touched chan struct{}
+
+	mu         sync.Mutex
+	lastClient int
+	names      map[int]string
+	running    int
+	actions    []loggedAction
+}
+
+type loggedAction struct {
+	Tool string `json:"tool"`
+	Site string `json:"site"`
+	At   int64  `json:"at"`
+}
+
+type activityReport struct {
+	Type     string         `json:"type"`
+	Working  bool           `json:"working"`
+	Clients  []string       `json:"clients"`
+	Tabs     []int          `json:"tabs"`
+	Actions  []loggedAction `json:"actions"`
+	BadSites []string       `json:"badSites"`
+}
+
+func newActivity() *activity {
+	return &activity{touched: make(chan struct{}, 1), names: map[int]string{}}
+}
+
+func (a *activity) touch() {
+	select {
+	case a.touched <- struct{}{}:
+	default:
+	}
+}
+
+func (a *activity) update(change func()) {
+	a.mu.Lock()
+	change()
+	a.mu.Unlock()
+	a.touch()
+}
+
+func (a *activity) newClient() int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.lastClient++
+	return a.lastClient
+}
+
+func (a *activity) name(client int, name string) { a.update(func() { a.names[client] = name }) }
+func (a *activity) leave(client int)             { a.update(func() { delete(a.names, client) }) }
+func (a *activity) start()                       { a.update(func() { a.running++ }) }
+
+func (a *activity) finish(tool, site string) {
+	a.update(func() {
+		a.running--
+		a.actions = slices.Insert(a.actions[:min(len(a.actions), keptActions-1)], 0, loggedAction{tool, site, time.Now().UnixMilli()})
+	})
+}
+
+func (a *activity) clientCount() int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.names)
+}
+
+func (h *host) reportActivity(ctx context.Context) {
+	a := h.activity
+	for {
+		select {
+		case <-a.touched:
+		case <-ctx.Done():
+			return
+		}
+		report := activityReport{Type: "activity", Clients: []string{}, Tabs: []int{}}
+		report.BadSites = append([]string{}, h.settings.Load().badSites...)
+		for _, t := range h.attachedTabs() {
+			report.Tabs = append(report.Tabs, t.ID())
+		}
+		slices.Sort(report.Tabs)
+		a.mu.Lock()
+		report.Working, report.Actions = a.running > 0, append([]loggedAction{}, a.actions...)
+		for _, client := range slices.Sorted(maps.Keys(a.names)) {
+			report.Clients = append(report.Clients, a.names[client])
+		}
+		a.mu.Unlock()
+		// The next report replaces one that is lost.
+		_ = h.link.Send(report)
+		select {
+		case <-time.After(reportGap):
+		case <-ctx.Done():
+		}
+	}
+}

@@ -1,0 +1,172 @@
+// Package host is the browser's side of the product: the process that the extension starts, which
+// serves every MCP client from that browser profile's tabs.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/page"
+	"yandex-browser-mcp/host/internal/refs"
+	"yandex-browser-mcp/host/internal/relay"
+	"yandex-browser-mcp/internal/home"
+)
+
+const (
+	extensionProtocol = 1
+	defaultIdleDetach = 2 * time.Minute
+	idleVariable      = "YBMCP_IDLE_MS"
+)
+
+type host struct {
+	version string
+	link    *relay.Link
+	// hello, browser and problem are set once, before any client is served.
+	hello   relay.Message
+	browser *page.Browser
+	problem string
+
+	settings  atomic.Pointer[settings]
+	activity  *activity
+	handovers handovers
+
+	mu   sync.Mutex
+	tabs map[int]*tab
+}
+
+type welcome struct {
+	Type        string   `json:"type"`
+	Protocol    int      `json:"protocol"`
+	Version     string   `json:"version"`
+	Problem     string   `json:"problem,omitempty"`
+	MutedEvents []string `json:"mutedEvents"`
+}
+
+// Run speaks native messaging on stdin and stdout, and serves the pipe until the browser closes stdin.
+func Run(ctx context.Context, dir home.Dir, version string, stdin io.Reader, stdout io.Writer) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	h := &host{version: version, link: relay.New(stdin, stdout), activity: newActivity(), tabs: map[int]*tab{}}
+	greeted := make(chan struct{})
+	linkEnded := make(chan error, 1)
+	go func() {
+		defer stop()
+		linkEnded <- h.link.Run(func(message relay.Message) {
+			if h.browser != nil {
+				h.handle(message)
+			} else if message.Type == "hello" {
+				h.greet(dir, message)
+				close(greeted)
+			}
+		})
+	}()
+
+	var err error
+	select {
+	case <-greeted:
+		err = h.serve(ctx, dir)
+	case <-ctx.Done():
+	}
+	select {
+	case linkErr := <-linkEnded:
+		return errors.Join(err, linkErr)
+	default:
+		return err
+	}
+}
+
+func (h *host) greet(dir home.Dir, hello relay.Message) {
+	idle := defaultIdleDetach
+	if ms, err := strconv.Atoi(os.Getenv(idleVariable)); err == nil && ms > 0 {
+		idle = time.Duration(ms) * time.Millisecond
+	}
+	h.hello = hello
+	h.browser = page.NewBrowser(h.link, page.Config{
+		ExtensionID: hello.ExtensionID, Refs: refs.NewCounter(dir), IdleDetach: idle, OnAttachment: h.activity.touch,
+	})
+	switch {
+	case hello.Protocol < extensionProtocol:
+		h.problem = fmt.Sprintf("the extension (%s) is older than the host (%s). Reload the extension on the browser's extensions page.", hello.Version, h.version)
+	case hello.Protocol > extensionProtocol:
+		h.problem = fmt.Sprintf("the host (%s) is older than the extension (%s). Run `yandex-browser-mcp install` from the newer release.", h.version, hello.Version)
+	}
+	h.applySettings(hello.Settings)
+}
+
+func (h *host) serve(ctx context.Context, dir home.Dir) error {
+	greeting := welcome{Type: "welcome", Protocol: extensionProtocol, Version: h.version, Problem: h.problem, MutedEvents: page.MutedEvents()}
+	listener, err := broker.Listen(dir, h.version)
+	if err != nil {
+		greeting.Problem = "the host cannot open its pipe: " + err.Error()
+	}
+	if sendErr := h.link.Send(greeting); err != nil || sendErr != nil {
+		// Staying keeps the reason in the popup; leaving would only have the extension start us again.
+		<-ctx.Done()
+		return errors.Join(err, sendErr)
+	}
+	var reporting sync.WaitGroup
+	defer reporting.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	reporting.Go(func() { h.reportActivity(ctx) })
+	return listener.Serve(ctx, h.accept)
+}
+
+// handle runs on the link's reader, so it must not block.
+func (h *host) handle(message relay.Message) {
+	switch message.Type {
+	case "settings":
+		h.applySettings(message.Settings)
+	case "downloadChanged":
+		h.browser.DownloadChanged()
+	case "handoverEnded":
+		h.handovers.end(message.TabID, message.Done)
+	case "tabReplaced":
+		h.replaceTab(message.OldTabID, message.TabID)
+	case "tabRemoved":
+		h.removeTab(message.TabID)
+	case "tabOpened":
+		if source := h.knownTab(message.SourceTabID); source != nil {
+			source.Opened(message.TabID, message.URL)
+		}
+	default:
+		h.handleOnTab(message)
+	}
+}
+
+func (h *host) handleOnTab(message relay.Message) {
+	t := h.knownTab(message.TabID)
+	switch {
+	case t == nil:
+	case message.Type == "cdp":
+		t.Handle(message.SessionID, message.Method, message.Params)
+	case message.Type == "detached":
+		t.DebuggerDetached(message.Reason)
+	case message.Type == "tabUpdated":
+		t.Updated()
+	}
+}
+
+func (h *host) status() *broker.HostStatus {
+	current := h.settings.Load()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return &broker.HostStatus{
+		Browser: broker.Browser{
+			ID: current.ProfileID, Label: current.Label, Kind: h.hello.Browser.Kind, Version: h.hello.Browser.Version,
+			ExtensionID: h.hello.ExtensionID, ExtensionVersion: h.hello.Version,
+		},
+		Version: h.version, PID: os.Getpid(), Problem: h.problem, Paused: current.Paused, ReadOnly: current.ReadOnly,
+		Clients: h.activity.clientCount(), AttachedTabs: len(h.attachedTabs()),
+		Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc,
+	}
+}

@@ -1,0 +1,223 @@
+// Finds a point at which the mouse reaches an element.
+import { nextFrame } from "./clock.js";
+import { controlAround, isStoodInFor, mention } from "./controls.js";
+import { Failure } from "./failure.js";
+import { frameIdOf, ownerOf } from "./frames.js";
+import { frameMatrix, inViewport, mapPoint } from "./geometry.js";
+import { elementOf, idOf } from "./identity.js";
+import { isStill } from "./motion.js";
+import { labelsOf } from "./names.js";
+import { CONTROL_SELECTOR, controlRole, isDisabled } from "./roles.js";
+import { isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
+import { closest, contains, elementAt, focusedElement, isFrame, parentOf } from "./tree.js";
+
+/** @typedef {import("./geometry.js").Point} Point */
+
+/** Where in a box to try, as shares of its width and height. The centre comes first. */
+const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => [x, y]));
+/** @type {ScrollLogicalPosition[]} The centre is clear of most sticky bars. */
+const ALIGNMENTS = ["center", "end", "start"];
+const LARGEST_SCREENSHOT = 2000;
+
+/**
+ * @param {number} id
+ * @param {{enabled?: boolean, scroll?: boolean}} needs scroll moves the element into view even if this frame shows it
+ * @returns {Promise<{points: Point[], mention: string, scrolled: boolean}>}
+ */
+export async function aim(id, needs) {
+  const element = elementOf(id);
+  /** @param {string} why */
+  const refusal = (why) => new Failure("not_actionable", `${mention(element)} ${why}`);
+  const surfaces = surfacesOf(element);
+  if (surfaces.length === 0) throw refusal("is not visible. Open or hover what shows it first.");
+  if (needs.enabled && (isDisabled(element) || isDisabled(controlAround(element) ?? element))) {
+    throw refusal("is disabled. Do what the page needs first.");
+  }
+  // A frame's own viewport says nothing of what covers it further out, so the host gets a choice.
+  const wanted = window === window.top ? 1 : SPOTS.length;
+  let found = needs.scroll ? null : reach(element, surfaces, wanted);
+  const scrolled = !found?.points.length;
+  for (const block of scrolled ? ALIGNMENTS : []) {
+    surfaces[0].scrollIntoView({ block, inline: "center", behavior: "instant" });
+    const attempt = reach(element, surfaces, wanted);
+    if (attempt.points.length > 0 || !found?.cover) found = attempt;
+    if (attempt.points.length > 0) break;
+  }
+  if (found?.points.length) {
+    if (!(await isStill(surfaces[0], scrolled))) throw refusal("keeps moving. Wait until it is at rest.");
+    found = reach(elementOf(id), surfaces, wanted);
+  }
+  if (found?.points.length) return { points: found.points, mention: mention(element), scrolled };
+  if (!found?.cover) throw refusal("is outside the viewport, and scrolling does not bring it in.");
+  if (contains(found.cover, element)) throw refusal("does not take the mouse: the page has made it inert.");
+  throw refusal(`is covered by ${mention(coverAround(found.cover, element))}. Close or move that first.`);
+}
+
+/**
+ * What to point at for the element: itself if it can be seen, and its labels.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function surfacesOf(element) {
+  const labels = labelsOf(element).filter(isVisible);
+  if (isStoodInFor(element)) return labels;
+  if (!isVisible(element)) return [];
+  const surfaces = sightInPage(element) === SHOWN ? [element] : [...labels, element];
+  if (element.matches("input[type=checkbox],input[type=radio]")) surfaces.push(...labels);
+  return [...new Set(surfaces)].filter((surface) => boxesOf(surface).length > 0);
+}
+
+/**
+ * @param {Element} element
+ * @returns {DOMRect[]}
+ */
+function boxesOf(element) {
+  /** @param {Iterable<DOMRect>} boxes */
+  const filled = (boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0).slice(0, 4);
+  const own = filled(element.getClientRects());
+  if (own.length > 0) return own;
+  // An element with only floated or positioned content has no size of its own.
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return filled(range.getClientRects());
+}
+
+/**
+ * @param {Element} element
+ * @param {Element[]} surfaces
+ * @param {number} wanted how many points
+ */
+function reach(element, surfaces, wanted) {
+  /** @type {Point[]} */
+  const points = [];
+  /** @type {Element | null} */
+  let cover = null;
+  for (const box of surfaces.flatMap(boxesOf)) {
+    const left = Math.max(box.left, 0);
+    const top = Math.max(box.top, 0);
+    const width = Math.min(box.right, innerWidth) - left;
+    const height = Math.min(box.bottom, innerHeight) - top;
+    if (width <= 0 || height <= 0) continue;
+    for (const [across, down] of SPOTS) {
+      const point = { x: left + width * across, y: top + height * down };
+      const hit = elementAt(point.x, point.y);
+      if (!reaches(element, hit)) cover ??= hit;
+      else if (points.push(point) === wanted) return { points, cover };
+    }
+  }
+  return { points, cover };
+}
+
+/**
+ * Whether a press on hit is a press on the element, and on nothing else within it.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+export function reaches(element, hit) {
+  if (!hit) return false;
+  const surface = [element, ...labelsOf(element)].find((candidate) => contains(candidate, hit));
+  if (!surface) return isDecoration(element, hit);
+  // The middle of a row may be its Delete button.
+  const inner = closest(hit, (part) => part === surface || controlRole(part));
+  return inner === surface || inner === element || (inner !== null && onlyWraps(surface, inner));
+}
+
+/**
+ * @param {Element} wrapper
+ * @param {Element} control
+ */
+function onlyWraps(wrapper, control) {
+  if (controlRole(control) === "textbox" || (wrapper instanceof HTMLLabelElement && wrapper.control === control)) {
+    return true;
+  }
+  const controls = [...wrapper.querySelectorAll(CONTROL_SELECTOR)].filter(isRendered);
+  return controls.length <= 1 && (wrapper.textContent ?? "").trim() === (control.textContent ?? "").trim();
+}
+
+/**
+ * A control's icon that lets the mouse through to it, or the drawing that stands for a hidden field.
+ * @param {Element} element
+ * @param {Element} hit
+ */
+function isDecoration(element, hit) {
+  if (!controlRole(element)) return controlAround(element) === hit;
+  const wrapper = parentOf(element);
+  if (!wrapper || !element.matches("input,textarea") || !contains(wrapper, hit) || controlRole(hit)) return false;
+  return sightInPage(element) !== SHOWN && wrapper.querySelectorAll(CONTROL_SELECTOR).length === 1;
+}
+
+/**
+ * The banner or dialog that hit is a part of.
+ * @param {Element} hit
+ * @param {Element} covered
+ */
+function coverAround(hit, covered) {
+  const layer = closest(hit, (part) => /fixed|absolute|sticky/.test(getComputedStyle(part).position));
+  return layer && !contains(layer, covered) ? layer : hit;
+}
+
+/**
+ * Maps a frame's points into this document.
+ * @param {string} frameId
+ * @param {Point[]} points
+ */
+export function fromFrame(frameId, points) {
+  const matrix = frameMatrix(shownOwner(frameId));
+  return points.map((point) => mapPoint(matrix, point));
+}
+
+/**
+ * Maps a frame's points into this document, keeping those at which the frame is on top.
+ * @param {string} frameId
+ * @param {Point[]} points
+ * @param {boolean} scrolled
+ */
+export async function throughFrame(frameId, points, scrolled) {
+  const owner = shownOwner(frameId);
+  // The browser routes input to another process by the last frame drawn.
+  if (scrolled) await nextFrame();
+  if (!(await isStill(owner, scrolled))) throw new Failure("not_actionable", `${mention(owner)} keeps moving.`);
+  const mapped = fromFrame(frameId, points).filter(inViewport);
+  const clear = mapped.filter(({ x, y }) => elementAt(x, y) === owner);
+  if (clear.length > 0) return clear;
+  const cover = mapped.length > 0 ? elementAt(mapped[0].x, mapped[0].y) : null;
+  const why = cover ? `is covered by ${mention(coverAround(cover, owner))}` : "is outside the viewport";
+  throw new Failure("not_actionable", `the element's frame ${why}. Close or move what is in the way.`);
+}
+
+/** @param {string} frameId */
+function shownOwner(frameId) {
+  const owner = ownerOf(frameId);
+  if (owner && isVisible(owner)) return owner;
+  throw new Failure("not_actionable", "the element's frame is not visible. Open what shows it first.");
+}
+
+/**
+ * The viewport point for a pixel of the screenshot, which shrinks when the viewport is very large.
+ * @param {Point} pixel
+ */
+export function fromScreenshot(pixel) {
+  const scale = Math.max(1, innerWidth / LARGEST_SCREENSHOT, innerHeight / LARGEST_SCREENSHOT);
+  const point = { x: pixel.x * scale, y: pixel.y * scale };
+  if (inViewport(point)) return point;
+  const size = `${Math.round(innerWidth / scale)}×${Math.round(innerHeight / scale)}`;
+  throw new Failure("bad_argument", `${pixel.x},${pixel.y} is outside the ${size} viewport. Scroll, or use a target.`);
+}
+
+/**
+ * What is at a point, or the frame to ask next and the point in it.
+ * @param {Point} point
+ */
+export function atPoint(point) {
+  const hit = elementAt(point.x, point.y) ?? document.documentElement;
+  const element = controlAround(hit) ?? hit;
+  const found = { id: idOf(element), mention: mention(element) };
+  if (!isFrame(hit)) return found;
+  return { ...found, frame: frameIdOf(hit), point: mapPoint(frameMatrix(hit).inverse(), point) };
+}
+
+/** The id of the child frame that has the focus, or "". */
+export function focusedFrame() {
+  const focused = focusedElement();
+  return focused && isFrame(focused) ? frameIdOf(focused) : "";
+}

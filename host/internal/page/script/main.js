@@ -1,0 +1,49 @@
+// Puts the linked modules where the host can call them: one symbol in our isolated world.
+import { Failure } from "./failure.js";
+import { elementOf } from "./identity.js";
+import { start, stop } from "./mutations.js";
+
+const KEY = Symbol.for("ybmcp");
+
+/**
+ * The world outlives a debugger attachment, and with it the refs. It also outlives a host,
+ * whose script is then replaced.
+ * @param {Record<string, Record<string, Function>>} modules
+ * @param {string} host
+ * @returns {string} a token that is the same for as long as the refs are
+ */
+export function install(modules, host) {
+  const earlier = Reflect.get(globalThis, KEY);
+  if (earlier?.host === host) return earlier.wake();
+  earlier?.stop();
+  const token = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+  /**
+   * @param {string} name "module.function"
+   * @param {string} args a JSON array
+   * @param {...unknown} objects further arguments, which JSON cannot carry
+   */
+  async function call(name, args, ...objects) {
+    const [module, member] = name.split(".");
+    try {
+      return JSON.stringify({ value: await modules[module][member](...JSON.parse(args), ...objects) });
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return JSON.stringify({ failure: { code: error.code, message: error.message } });
+    }
+  }
+
+  function wake() {
+    start();
+    return token;
+  }
+
+  Reflect.set(globalThis, KEY, {
+    host,
+    call,
+    wake,
+    stop,
+    node: (/** @type {number} */ id) => (id ? elementOf(id) : document),
+  });
+  return wake();
+}

@@ -1,0 +1,80 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"yandex-browser-mcp/broker"
+)
+
+// Tab is what chrome.tabs says of a tab.
+type Tab struct {
+	ID           int     `json:"id"`
+	WindowID     int     `json:"windowId"`
+	Active       bool    `json:"active"`
+	Discarded    bool    `json:"discarded"`
+	Frozen       bool    `json:"frozen"`
+	Status       string  `json:"status"`
+	Title        string  `json:"title"`
+	URL          string  `json:"url"`
+	PendingURL   string  `json:"pendingUrl"`
+	LastAccessed float64 `json:"lastAccessed"`
+}
+
+// Address is where the tab is, or is going if it has been nowhere yet.
+func (t Tab) Address() string {
+	if t.URL == "" {
+		return t.PendingURL
+	}
+	return t.URL
+}
+
+// TabQuery filters chrome.tabs.query.
+type TabQuery struct {
+	Active            bool `json:"active,omitempty"`
+	LastFocusedWindow bool `json:"lastFocusedWindow,omitempty"`
+	WindowID          int  `json:"windowId,omitempty"`
+}
+
+// TabChange is the properties of chrome.tabs.update and chrome.tabs.create.
+type TabChange struct {
+	URL    string `json:"url,omitempty"`
+	Active *bool  `json:"active,omitempty"`
+}
+
+// NoSuchTab is the error for a tab that is closed or never was.
+func NoSuchTab(id int) *broker.Error {
+	return broker.Errorf(broker.NoTab, "there is no tab %d; it may have been closed. List the tabs with browser_tabs.", id)
+}
+
+// Tab gets one tab.
+func (l *Link) Tab(ctx context.Context, id int) (Tab, error) {
+	var tab Tab
+	err := l.Call(ctx, "tabs.get", &tab, id)
+	if _, refused := errors.AsType[*Refusal](err); refused {
+		return tab, NoSuchTab(id)
+	}
+	return tab, err
+}
+
+// Tabs lists tabs.
+func (l *Link) Tabs(ctx context.Context, query TabQuery) ([]Tab, error) {
+	var tabs []Tab
+	err := l.Call(ctx, "tabs.query", &tabs, query)
+	return tabs, err
+}
+
+// Says reports whether err is a Refusal with one of those phrases.
+func Says(err error, phrases ...string) bool {
+	refusal, ok := errors.AsType[*Refusal](err)
+	if !ok {
+		return false
+	}
+	for _, phrase := range phrases {
+		if strings.Contains(refusal.Message, phrase) {
+			return true
+		}
+	}
+	return false
+}

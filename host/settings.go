@@ -1,0 +1,76 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+
+	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/sites"
+)
+
+// settings is what the user chose in the popup. The extension stores it, and no tool can change it.
+type settings struct {
+	ProfileID    string   `json:"profileId"`
+	Label        string   `json:"label"`
+	Paused       bool     `json:"paused"`
+	ReadOnly     bool     `json:"readOnly"`
+	SiteMode     string   `json:"siteMode"`
+	BlockedSites []string `json:"blockedSites"`
+	AllowedSites []string `json:"allowedSites"`
+
+	badSites []string
+	// unpaused ends when the user pauses the agent, and with it the calls in flight.
+	unpaused context.Context
+	pause    context.CancelFunc
+}
+
+var errPaused = broker.Errorf(broker.Denied, "the user has paused the agent in this browser. Ask them to press Resume in the extension's popup.")
+
+func (h *host) applySettings(encoded json.RawMessage) {
+	next := &settings{}
+	if json.Unmarshal(encoded, next) != nil {
+		// Limits that cannot be read must not pass for none.
+		next.Paused = true
+	}
+	patterns := next.BlockedSites
+	if next.SiteMode == "allow" {
+		patterns = next.AllowedSites
+	}
+	var rules sites.Rules
+	rules, next.badSites = sites.Compile(next.SiteMode == "allow", patterns)
+	h.browser.SetRules(rules)
+
+	if previous := h.settings.Load(); previous != nil && !previous.Paused {
+		next.unpaused, next.pause = previous.unpaused, previous.pause
+	} else {
+		next.unpaused, next.pause = context.WithCancel(context.Background())
+	}
+	h.settings.Store(next)
+	if next.Paused {
+		next.pause()
+	}
+	for _, t := range h.attachedTabs() {
+		if next.Paused {
+			t.Detach(errPaused)
+		} else if !rules.Allows(t.URL()) {
+			t.Detach(broker.Errorf(broker.Denied, "the user has just blocked the site that this tab is on."))
+		}
+	}
+	h.activity.touch()
+}
+
+// permit refuses what the user, or the MCP server's flags, have ruled out.
+func (h *host) permit(caller broker.Caller, tool string, changes bool) error {
+	current := h.settings.Load()
+	switch {
+	case h.problem != "":
+		return broker.Errorf(broker.NotConnected, "Browser extension is not connected: %s", h.problem)
+	case current.Paused:
+		return errPaused
+	case changes && current.ReadOnly:
+		return broker.Errorf(broker.Denied, "the user has made this browser read-only, so %s is refused. Only they can change that, in the extension's popup.", tool)
+	case changes && caller.ReadOnly:
+		return broker.Errorf(broker.Denied, "the server runs with --read-only, so %s is refused.", tool)
+	}
+	return nil
+}
