@@ -11,7 +11,6 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath, -buildvcs=false]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
@@ -19,10 +18,10 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    builds_info: { owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}" }
+    builds_info: { owner: root, group: root, mode: 0755, mtime: "{{ .Env.COMMIT_DATE }}" }
     files:
       - src: "{LICENSE,README.md}"
-        info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" }
+        info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .Env.COMMIT_DATE }}" }
       - src: docs/*.md
         info: *document
       - src: artifacts/THIRD_PARTY_LICENSES.txt

@@ -38,6 +38,7 @@ func TestAnEditChangesNothingElseAndCanBeUndone(t *testing.T) {
 		{"json repeated key", JSON{}, `{"s":{},"s":{"y":{"c":1}}}`, `{"s":{},"s":{"y":{"c":"Я&"}}}`, ""},
 		{"toml empty", TOML{}, "", "[s.y]\nc = 'Я&'\n", "s"},
 		{"toml BOM and CRLF", TOML{}, "\ufeffm = 1 # mine\r\n[s.a]\r\nc = 2", "\ufeffm = 1 # mine\r\n[s.a]\r\nc = 2\r\n\r\n[s.y]\r\nc = 'Я&'", "s.y"},
+		{"toml mixed line ends", TOML{}, "m = 1\r\nn = 2\n", "m = 1\r\nn = 2\n\r\n[s.y]\r\nc = 'Я&'\r\n", "s"},
 		{"toml header in a string", TOML{}, "p = '''\n[s.y]\nc = 1\n'''\n", "p = '''\n[s.y]\nc = 1\n'''\n\n[s.y]\nc = 'Я&'\n", "s"},
 		{"toml quoted header", TOML{}, "[ \"s\" . 'y' ]\nc  =  \"old\" # mine\n", "[ \"s\" . 'y' ]\nc  =  'Я&' # mine\n", ""},
 		{"toml key after a list", TOML{}, "[s.y]\n  a = [\n1]\n[s.y.env]\nk = 1\n", "[s.y]\n  a = [\n1]\n  c = 'Я&'\n[s.y.env]\nk = 1\n", "s.y.c"},

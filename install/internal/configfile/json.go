@@ -157,12 +157,13 @@ func (JSON) remove(text string, path []string) (string, error) {
 	object.Members = slices.Delete(object.Members, index, index+1)
 
 	following := &object.AfterExtra
-	if index < len(object.Members) {
+	switch {
+	case index < len(object.Members):
 		following = &object.Members[index].Name.BeforeExtra
-	} else if index > 0 && removed.Value.AfterExtra == nil {
+	case index > 0 && removed.Value.AfterExtra == nil:
 		last := &object.Members[index-1].Value
 		removed.Name.BeforeExtra, last.AfterExtra = slices.Concat(last.AfterExtra, removed.Name.BeforeExtra), nil
-	} else if index > 0 {
+	case index > 0:
 		last := &object.Members[index-1].Value
 		last.AfterExtra = append(hujson.Extra{}, last.AfterExtra...) // Its comma becomes the trailing one.
 	}

@@ -137,9 +137,9 @@ func cut(text string, s statement) string {
 		}
 		return strings.TrimSuffix(strings.TrimRight(before, " \t"), ",") + after
 	}
-	before, newline := text[:lineStart(text, s.start)], lineEnd(text)
-	if s.header && strings.HasSuffix(before, newline+newline) {
-		before = strings.TrimSuffix(before, newline)
+	before := text[:lineStart(text, s.start)]
+	if shorter := strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r"); s.header && strings.HasSuffix(shorter, "\n") {
+		before = shorter // The blank line above a header goes with it.
 	}
 	return before + text[nextLine(text, s.end):]
 }
