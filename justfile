@@ -28,3 +28,21 @@ demo *args:
 # Make 10,000 calls from 8 clients while hosts, workers and clients are killed 100 times
 soak seed="1":
     YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.timed -soak.seed="$1"
+
+    YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.seed="$1"
+
+# Write the release archives to artifacts/
+package:
+    scripts/package
+
+# Run the Windows build under Wine, and install.ps1 under PowerShell
+test-wine *args:
+    scripts/test-wine "$@"
+
+# Connect Codex, Claude Code, Gemini CLI and the MCP Inspector
+test-clients *args:
+    scripts/test-clients "$@"
+
+# Check the archives and `go install` of the last commit
+test-release *args:
+    scripts/test-release "$@"
