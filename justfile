@@ -29,8 +29,6 @@ demo *args:
 soak seed="1":
     YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.timed -soak.seed="$1"
 
-    YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.seed="$1"
-
 # Write the release archives to artifacts/
 package:
     scripts/package

@@ -3,6 +3,7 @@ package install
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -63,10 +64,16 @@ func Diagnose(ctx context.Context, dir home.Dir, version string) string {
 func (m machine) diagnose(ctx context.Context, dir home.Dir, version string) string {
 	e := &exam{machine: m, dir: dir, version: version}
 	e.run(ctx)
-	if first := e.firstBroken(); first != nil {
-		return strings.Join(strings.Fields(first.Detail+" "+first.Cure), " ")
+	first := e.firstBroken()
+	if first == nil {
+		return "A browser is connected now. Try again."
 	}
-	return "A browser is connected now. Try again."
+	line := strings.ReplaceAll(first.Detail+" "+first.Cure, "\n", " ")
+	// Whoever reads this did not start the program, and it is not on PATH.
+	if self, err := os.Executable(); err == nil && strings.Contains(first.Cure, "`yandex-browser-mcp ") {
+		line += " The program is " + self + "."
+	}
+	return line
 }
 
 func (m machine) anonymous(text string) string {

@@ -175,7 +175,7 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 				t.Errorf("not fit for a bug report: %s", text)
 			}
 			found, line := checkup.Findings[i], m.anonymous(m.diagnose(t.Context(), m.dir, testVersion))
-			if b.verdict == Broken && found.Link != "debugger" && found.Link != "clients" && line != found.Detail+" "+found.Cure {
+			if b.verdict == Broken && found.Link != "debugger" && found.Link != "clients" && !strings.HasPrefix(line, found.Detail+" "+found.Cure) {
 				t.Errorf("not_connected would say %q, and doctor %+v", line, found)
 			}
 		})

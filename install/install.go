@@ -47,6 +47,9 @@ func (j *job) install(options Options) error {
 	if err := errors.Join(targetErr, clientErr, checkExtensionIDs(options.ExtensionIDs), j.checkHome()); err != nil {
 		return err
 	}
+	if user := j.getenv("SUDO_USER"); user != "" && user != "root" && os.Geteuid() == 0 {
+		j.note("This installs for root, whose host " + user + "'s browser cannot use. Run install without sudo.")
+	}
 	if err := j.begin(options, chosen); err != nil {
 		return err
 	}

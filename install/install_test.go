@@ -270,3 +270,14 @@ func TestAPrintedPathIsOneWordInTheShell(t *testing.T) {
 		t.Errorf("the shell read %s as %s (%v)", word, got, err)
 	}
 }
+
+func TestInstallStartsAfreshWithoutItsRecord(t *testing.T) {
+	m := newMachine(t, "windows")
+	m.mustInstall(Options{})
+	must(t, os.Remove(m.dir.InstallRecord()))
+	m.mustInstall(Options{})
+	m.mustUninstall()
+	if exists(string(m.dir)) || m.keys.values(currentUser, yandexKey) != nil {
+		t.Error("the home folder or the registration is still there")
+	}
+}

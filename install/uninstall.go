@@ -155,6 +155,13 @@ func (j *job) removeEmptyDirs() {
 		return
 	}
 	dirs := slices.Clone(j.record.CreatedDirs)
+	// These are ours even if they are older than the record, which the user may have moved away.
+	for _, name := range j.record.ExtensionFiles {
+		dirs = union(dirs, filepath.Dir(j.dir.Binary()))
+		for ; filepath.IsLocal(name) && name != "."; name = filepath.Dir(name) {
+			dirs = union(dirs, filepath.Join(j.dir.Extension(), filepath.Dir(name)))
+		}
+	}
 	if filepath.Base(string(j.dir)) == "yandex-browser-mcp" {
 		dirs = union(dirs, string(j.dir))
 	}
