@@ -80,7 +80,7 @@ func (j *job) schedule(op *page.Op, latest time.Time) {
 	}
 	all = min(all, time.Until(latest))
 	now := time.Now()
-	op.Tool, op.Paging = j.tool, j.address.Paging
+	op.Tool, op.Paging, op.Path = j.tool, j.address.Paging, j.address.Path
 	op.FindBy, op.Deadline = now.Add(min(find, all)), now.Add(all)
 }
 
@@ -106,7 +106,7 @@ func (c *call) chooseTab() error {
 	h, address := c.host, c.job.address
 	id := address.TabID
 	switch ref := c.job.ref(); {
-	case address.Cursor != "" && !c.job.ownCursor:
+	case address.Cursor != "":
 		// A cursor that is not ours is refused when it is read.
 		if id, _ = h.browser.Texts.Tab(address.Cursor); id == 0 {
 			c.job.tabless = true

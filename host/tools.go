@@ -23,8 +23,6 @@ type traits struct {
 	jumpsQueue bool
 	// yieldsQueue is for waits: they begin in their turn, and then let the others by.
 	yieldsQueue bool
-	// ownCursor marks a tool whose cursor is not a place in a text.
-	ownCursor bool
 	// long tools may take the longest timeout by default.
 	long bool
 }
@@ -37,6 +35,7 @@ type job struct {
 	address struct {
 		broker.Common
 		broker.Paging
+		broker.Output
 		Target string         `json:"target"`
 		Fields []broker.Field `json:"fields"`
 		Steps  []broker.Step  `json:"steps"`
@@ -56,6 +55,8 @@ func prepare(tool string, args json.RawMessage) (*job, error) {
 
 		define(traits{}, onPage(page.NeedPage, (*page.Tab).Snapshot)),
 		define(traits{}, onPage(page.NeedPage, (*page.Tab).Find), page.CheckFind),
+		define(traits{}, onPage(page.NeedPage, (*page.Tab).Read)),
+		define(traits{}, onPage(page.NeedPage, (*page.Tab).Screenshot), page.CheckScreenshot),
 		define(traits{}, onPage(page.NeedDebugger, (*page.Tab).Logs)),
 		define(traits{yieldsQueue: true}, onPage(page.NeedPage, (*page.Tab).Wait)),
 
@@ -93,7 +94,7 @@ func define[R broker.Request](traits traits, run func(*call, R) (broker.Result, 
 				return nil, broker.Errorf(broker.BadArgument, "the arguments of %s cannot be read: %v.", j.tool, err)
 			}
 		}
-		if j.address.Cursor != "" && !traits.ownCursor {
+		if j.address.Cursor != "" {
 			j.run = continueText
 			return j, nil
 		}

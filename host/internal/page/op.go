@@ -21,6 +21,8 @@ type Op struct {
 	// FindBy ends the search for an element, and Deadline all other waiting.
 	FindBy, Deadline time.Time
 	Paging           broker.Paging
+	// Path is set when the caller wants a file instead of a body.
+	Path string
 	// Announce tells the caller that input is about to be sent.
 	Announce func(context.Context) error
 

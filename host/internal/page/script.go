@@ -13,7 +13,7 @@ var scriptFiles embed.FS
 
 var (
 	importPattern  = regexp.MustCompile(`(?m)^import (\{[^}]*\}) from "\./([\w-]+)\.js";$`)
-	exportPattern  = regexp.MustCompile(`(?m)^export ((?:async function|function|class|const) (\w+))`)
+	exportPattern  = regexp.MustCompile(`(?m)^export ((?:async function|function\*?|class|const) (\w+))`)
 	commentPattern = regexp.MustCompile(`(?m)^\s*(//.*|/\*\*.*\*/|/\*\*|\* .*|\*/?)\n`)
 )
 

@@ -55,7 +55,7 @@ func (t *Tab) Snapshot(op *Op, request broker.Snapshot) (broker.Result, error) {
 		if err != nil {
 			return broker.Result{}, err
 		}
-		heading := t.heading(w.stack[0])
+		heading := t.heading(w.stack[0].doc, w.stack[0].Title)
 		result, err := t.paged(op, paging.Source{More: w.more})
 		if err != nil {
 			return result, err
@@ -83,14 +83,17 @@ func acrossNavigation(read func() (broker.Result, error)) (broker.Result, error)
 	}
 }
 
-func (t *Tab) startWalk(op *Op, target string, options walkOptions, want int) (*walk, error) {
-	var root element
-	var err error
-	if target == "" {
-		root.doc, err = t.mainDocument(op.Ctx)
-	} else {
-		root, err = t.find(op, target)
+// rootOf is where a reading starts: the target, or else the main document as a whole.
+func (t *Tab) rootOf(op *Op, target string) (element, error) {
+	if target != "" {
+		return t.find(op, target)
 	}
+	doc, err := t.mainDocument(op.Ctx)
+	return element{doc: doc}, err
+}
+
+func (t *Tab) startWalk(op *Op, target string, options walkOptions, want int) (*walk, error) {
+	root, err := t.rootOf(op, target)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +125,9 @@ func (w *walk) more(ctx context.Context, want int) (string, bool, error) {
 			top.Pieces = top.Pieces[1:]
 			w.out.add(top.doc.render(piece.Text))
 			if piece.Frame != "" {
-				w.enterFrame(ctx, piece.Frame, want)
+				w.out.add(w.tab.intoFrame(ctx, piece.Frame, func(ctx context.Context, doc *document) error {
+					return w.enter(ctx, element{doc: doc}, want)
+				}))
 			}
 		case top.Done:
 			if w.stack = w.stack[:len(w.stack)-1]; len(w.stack) > 0 {
@@ -151,37 +156,33 @@ func (w *walk) advance(ctx context.Context, top *frameWalk, want int) error {
 			top.walkStep = step
 		}
 	}
-	if errors.Is(err, errDocumentGone) {
-		return broker.Errorf(broker.StaleRef, "the page has navigated, so this reading cannot continue. Read again without the cursor.")
-	}
-	return err
+	return lostReading(err)
 }
 
-// enterFrame descends into a frame, or says why it cannot.
-func (w *walk) enterFrame(ctx context.Context, frameID string, want int) {
-	limited, cancel := context.WithTimeout(ctx, 2*frameTimeout)
+// intoFrame runs enter on a frame's document, or returns a line that says why it cannot.
+func (t *Tab) intoFrame(ctx context.Context, frameID string, enter func(context.Context, *document) error) string {
+	ctx, cancel := context.WithTimeout(ctx, 2*frameTimeout)
 	defer cancel()
-	state, err := w.tab.frameState(limited, frameID)
+	state, err := t.frameState(ctx, frameID)
 	if err == nil && state.failed {
-		w.out.add("(the frame could not load " + w.tab.browser.showURL(state.url) + ")")
-		return
+		return "(the frame could not load " + t.browser.showURL(state.url) + ")"
 	}
 	var doc *document
 	if err == nil {
-		doc, err = w.tab.documentOf(limited, frameID)
+		doc, err = t.documentOf(ctx, frameID)
 	}
 	if err == nil {
-		err = w.enter(limited, element{doc: doc}, want)
+		err = enter(ctx, doc)
 	}
 	switch {
 	case err == nil:
+		return ""
 	case broker.HasCode(err, broker.Denied):
-		w.out.add("(the frame is not read: the user's site rules block it)")
+		return "(the frame is not read: the user's site rules block it)"
 	case isTimeout(err):
-		w.out.add("(the frame cannot be read: it does not answer)")
-	default:
-		w.out.add("(the frame cannot be read)")
+		return "(the frame cannot be read: it does not answer)"
 	}
+	return "(the frame cannot be read)"
 }
 
 // lookAtOtherFrames makes the frames that the walk did not reach a part of the client's last look.
@@ -199,14 +200,14 @@ func (w *walk) lookAtOtherFrames(ctx context.Context) {
 }
 
 // heading is a reading's first line: the title, the address, and what the page is if not a plain page.
-func (t *Tab) heading(first *frameWalk) string {
+func (t *Tab) heading(doc *document, title string) string {
 	var state frame
 	t.inspect(func(a *attachment) {
-		if f := a.frames[first.doc.frameID]; f != nil {
+		if f := a.frames[doc.frameID]; f != nil {
 			state = *f
 		}
 	})
-	heading := pagetext.Quote(first.Title, titleLength) + " " + t.browser.showURL(state.url)
+	heading := pagetext.Quote(title, titleLength) + " " + t.browser.showURL(state.url)
 	switch {
 	case state.failed:
 		heading += " (the browser's error page: the address did not load)"

@@ -18,7 +18,7 @@ const (
 // Defuse makes one line of page text unable to pass for a ref, a result line or an error.
 func Defuse(line string) string {
 	line = breakRefs(oneLine(line), `\]`)
-	if imitatesResult(line) {
+	if ImitatesResult(line) {
 		return `\` + line
 	}
 	return line
@@ -148,7 +148,8 @@ func refLength(text string) int {
 	return r.offset
 }
 
-func imitatesResult(line string) bool {
+// ImitatesResult reports whether a line begins as a result line or an error does.
+func ImitatesResult(line string) bool {
 	const longestWord = len(broker.RestrictedPage)
 	r := reader{text: line}
 	word := make([]byte, 0, longestWord)

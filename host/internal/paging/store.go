@@ -57,6 +57,8 @@ type kept struct {
 	tabID int
 	bytes int
 	text  *text
+	// held is what a cursor that is not a place in a text stands for.
+	held any
 }
 
 // NewStore returns an empty Store.
@@ -71,13 +73,32 @@ func (s *Store) Start(ctx context.Context, source Source, maxChars int) (Part, e
 // Continue returns the part at a cursor, which stays valid.
 func (s *Store) Continue(ctx context.Context, tool, cursor string, maxChars int) (Part, error) {
 	entry, offset := s.find(cursor)
-	if entry == nil {
+	if entry == nil || entry.tool == tool && entry.text == nil {
 		return Part{}, errBadCursor()
 	}
 	if entry.tool != tool {
 		return Part{}, broker.Errorf(broker.BadArgument, "this cursor belongs to %s. Pass it to that tool.", entry.tool)
 	}
 	return s.read(ctx, entry, offset, maxChars)
+}
+
+// Hold returns a cursor that stands for a value instead of a place in a text.
+func (s *Store) Hold(tool string, tabID int, value any) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastID++
+	entry := &kept{id: s.lastID, tool: tool, tabID: tabID, held: value}
+	s.kept = append(s.kept, entry)
+	s.touch(entry, 0)
+	return s.cursor(entry.id, 0)
+}
+
+// Held returns the value that a tool's cursor stands for, or nil.
+func (s *Store) Held(tool, cursor string) any {
+	if entry, offset := s.find(cursor); entry != nil && entry.tool == tool && offset == 0 {
+		return entry.held
+	}
+	return nil
 }
 
 // Tab returns the tab of a cursor, if the cursor is this store's.

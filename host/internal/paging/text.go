@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/pagetext"
 )
 
 // text is a source with all that it has given so far.
@@ -110,6 +111,12 @@ func partLength(rest []byte, maxChars int) int {
 	}
 	if lineEnd := bytes.LastIndexByte(rest[:length+1], '\n'); lineEnd > 0 {
 		return lineEnd
+	}
+	// The next part starts a line of its result, where the rest of this line must not read as ours.
+	const longestOpening = 64
+	for length > utf8.UTFMax && pagetext.ImitatesResult(string(rest[length:min(len(rest), length+longestOpening)])) {
+		_, size := utf8.DecodeLastRune(rest[:length])
+		length -= size
 	}
 	const longestRef = 24
 	if open := bytes.LastIndexByte(rest[:length], '['); open > 0 {

@@ -12,8 +12,8 @@ import (
 
 // Label outlines a box and tags it with a short ASCII text.
 type Label struct {
-	Text string
-	Box  Box
+	Text string `json:"text"`
+	Box  Box    `json:"box"`
 }
 
 const (

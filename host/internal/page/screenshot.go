@@ -1,0 +1,245 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/cdp"
+	"yandex-browser-mcp/host/internal/picture"
+)
+
+const (
+	// widestArea keeps a page that overflows sideways from being shrunk past reading.
+	widestArea = 4 * picture.MaxSide
+	// tilesPerFile bounds the memory that one saved image takes.
+	tilesPerFile = 8
+)
+
+// view is the main document's geometry. Boxes are in CSS pixels of the viewport.
+type view struct {
+	Viewport, Page picture.Box
+	Density        float64
+	// ScrollsInside is set where the page stays put and an area of it scrolls.
+	ScrollsInside bool
+}
+
+// shot is a screenshot of the viewport, the page or an element, from some way down it.
+type shot struct {
+	tab     *Tab
+	request broker.Screenshot
+	// subject has no document unless there is a target.
+	subject element
+	from    float64
+}
+
+// CheckScreenshot refuses arguments that contradict each other.
+func CheckScreenshot(request broker.Screenshot) error {
+	switch {
+	case request.Format != "pdf":
+		return nil
+	case request.Path == "":
+		return broker.Errorf(broker.BadArgument, "a PDF can only be saved. Give a path.")
+	case request.Target != "" || request.Annotate:
+		return broker.Errorf(broker.BadArgument, "a PDF is the whole page as it prints. Leave out target and annotate.")
+	}
+	return nil
+}
+
+// Screenshot implements browser_screenshot.
+func (t *Tab) Screenshot(op *Op, request broker.Screenshot) (broker.Result, error) {
+	if request.Format == "pdf" {
+		return t.printPDF(op.Ctx)
+	}
+	return acrossNavigation(func() (broker.Result, error) {
+		subject, err := t.scopeOf(op, request.Target)
+		if err != nil {
+			return broker.Result{}, err
+		}
+		return shot{tab: t, request: request, subject: subject}.take(op)
+	})
+}
+
+func (t *Tab) printPDF(ctx context.Context) (broker.Result, error) {
+	var printed struct{ Data []byte }
+	if err := t.root().Call(ctx, "Page.printToPDF", cdp.Params{"printBackground": true, "preferCSSPageSize": true}, &printed); err != nil {
+		return broker.Result{}, err
+	}
+	// A style sheet may print a frame that the screen hides.
+	if err := t.refuseBlockedFrames(ctx, func(*document, string) bool { return true }); err != nil {
+		return broker.Result{}, err
+	}
+	return broker.Result{Summary: "printed as PDF", File: &broker.Blob{MIMEType: "application/pdf", Data: printed.Data}}, nil
+}
+
+func (s shot) take(op *Op) (broker.Result, error) {
+	ctx, t := op.Ctx, s.tab
+	main, err := t.mainDocument(ctx)
+	if err != nil {
+		return broker.Result{}, err
+	}
+	var whole picture.Box
+	what := "the viewport"
+	if s.subject.doc != nil {
+		if s.subject.doc, err = s.subject.doc.renew(ctx); err != nil {
+			return broker.Result{}, err
+		}
+		var restore func()
+		whole, what, restore, err = t.reveal(ctx, s.subject)
+		defer restore()
+		if err != nil {
+			return broker.Result{}, err
+		}
+	}
+	var v view
+	if err := main.call(ctx, "camera.view", &v, s.request.FullPage); err != nil {
+		return broker.Result{}, err
+	}
+	switch {
+	case s.subject.doc != nil:
+		whole = whole.Intersect(v.Page)
+	case s.request.FullPage:
+		whole, what = v.Page, "the page"
+	default:
+		whole = v.Viewport
+	}
+
+	plan := s.plan(whole, v, op.Path != "")
+	if plan.Area.Empty() {
+		return broker.Result{}, broker.Errorf(broker.NotActionable, "%s has no area left to picture. Take a screenshot without target or cursor.", what)
+	}
+	var result broker.Result
+	if s.request.Annotate {
+		if plan.Labels, result.Body, err = t.labelsIn(ctx, main, plan.Area); err != nil {
+			return broker.Result{}, err
+		}
+	}
+	made, err := t.picture(ctx, plan, v)
+	if err != nil {
+		return broker.Result{}, err
+	}
+	if blob := (&broker.Blob{MIMEType: string(made.Format), Data: made.Data}); op.Path != "" {
+		result.File = blob
+	} else {
+		result.Image = blob
+	}
+	result.Summary = s.describe(what, whole, plan, made, v)
+	if s.from += plan.Area.Height; whole.Height-s.from >= 1 {
+		result.Cursor = t.continueWith(op, s.take)
+	}
+	return result, nil
+}
+
+func (s shot) plan(whole picture.Box, v view, toFile bool) picture.Plan {
+	plan := picture.Plan{Area: whole, Format: picture.PNG, Limit: picture.MaxBytes}
+	if s.request.Format == "jpeg" {
+		plan.Format = picture.JPEG
+	}
+	tiles := 1.0
+	if toFile {
+		plan.Limit, tiles = 0, tilesPerFile
+	}
+	if whole == v.Viewport && s.from == 0 {
+		plan.Scale = picture.Shrink(whole.Width, whole.Height)
+		return plan
+	}
+	plan.Area.Width = min(whole.Width, widestArea)
+	plan.Scale = picture.Shrink(plan.Area.Width, 0)
+	plan.Area.Y += s.from
+	plan.Area.Height = min(whole.Height-s.from, tiles*math.Floor(picture.MaxSide/plan.Scale))
+	return plan
+}
+
+// describe says which part of the page the picture shows, and whether its pixels can be clicked.
+func (s shot) describe(what string, whole picture.Box, plan picture.Plan, made picture.Picture, v view) string {
+	shown := plan.Area
+	if s.subject.doc == nil {
+		whole = v.Page
+	}
+	parts := []string{fmt.Sprintf("%d×%d of %s", made.Size.X, made.Size.Y, what)}
+	if top := shown.Y - whole.Y; whole.Height-shown.Height >= 1 {
+		parts = append(parts, fmt.Sprintf("y %.0f–%.0f of %.0f", top, top+shown.Height, whole.Height))
+	}
+	if left := shown.X - whole.X; whole.Width-shown.Width >= 1 {
+		parts = append(parts, fmt.Sprintf("x %.0f–%.0f of %.0f", left, left+shown.Width, whole.Width))
+	}
+	text := strings.Join(parts, ", ") + "; pixels are not click coordinates"
+	if shown == v.Viewport {
+		text = strings.Replace(text, "are not click", "are click", 1)
+	}
+	if made.Format != plan.Format {
+		text += "; JPEG, since a PNG would be too big"
+	}
+	if v.ScrollsInside && s.subject.doc == nil {
+		text += "; an area inside the page scrolls, and browser_scroll shows the rest of it"
+	}
+	return text
+}
+
+// picture captures the plan's area, unless a blocked site would be in it.
+func (t *Tab) picture(ctx context.Context, plan picture.Plan, v view) (picture.Picture, error) {
+	onScreen := plan.Area.Intersect(v.Viewport).Pixels(1) == plan.Area.Pixels(1)
+	check := func() error {
+		return t.refuseBlockedFrames(ctx, func(parent *document, frameID string) bool {
+			box, shown, err := t.frameBox(ctx, parent, frameID)
+			// Beyond the viewport the page is laid out anew, so a frame may be anywhere.
+			return err != nil || shown && (!onScreen || !box.Intersect(plan.Area).Empty())
+		})
+	}
+	if err := check(); err != nil {
+		return picture.Picture{}, err
+	}
+	var captures []picture.Capture
+	var err error
+	if onScreen {
+		captures, err = t.captureViewport(ctx, plan, v)
+	} else {
+		captures, err = t.captureTiles(ctx, plan, v)
+	}
+	if err == nil {
+		err = check()
+	}
+	if err != nil {
+		return picture.Picture{}, err
+	}
+	return picture.Make(plan, captures...)
+}
+
+// captureViewport takes the screen as it is. A clip would have the browser resize the page before the person's eyes.
+func (t *Tab) captureViewport(ctx context.Context, plan picture.Plan, v view) ([]picture.Capture, error) {
+	params := cdp.Params{"optimizeForSpeed": true}
+	if plan.Format == picture.JPEG {
+		params["format"], params["quality"] = "jpeg", 85
+	}
+	var reply struct{ Data []byte }
+	err := t.root().Call(ctx, "Page.captureScreenshot", params, &reply)
+	return []picture.Capture{{Data: reply.Data, Area: v.Viewport}}, err
+}
+
+func (t *Tab) captureTiles(ctx context.Context, plan picture.Plan, v view) ([]picture.Capture, error) {
+	var metrics struct {
+		CSSVisualViewport struct{ Zoom float64 }
+	}
+	if err := t.root().Call(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+		return nil, err
+	}
+	// A clip is measured before the display's scale but after the page's zoom.
+	zoom := metrics.CSSVisualViewport.Zoom
+	var captures []picture.Capture
+	tile := picture.Box{X: plan.Area.X, Y: plan.Area.Y, Width: plan.Area.Width, Height: math.Floor(picture.MaxSide / plan.Scale)}
+	for ; !tile.Intersect(plan.Area).Empty(); tile.Y += tile.Height {
+		area := tile.Intersect(plan.Area)
+		inPage := area.Moved(-v.Page.X, -v.Page.Y)
+		params := cdp.Params{"optimizeForSpeed": true, "captureBeyondViewport": true, "clip": cdp.Params{
+			"x": inPage.X * zoom, "y": inPage.Y * zoom, "width": area.Width * zoom, "height": area.Height * zoom, "scale": plan.Scale / v.Density,
+		}}
+		var reply struct{ Data []byte }
+		if err := t.root().Call(ctx, "Page.captureScreenshot", params, &reply); err != nil {
+			return nil, err
+		}
+		captures = append(captures, picture.Capture{Data: reply.Data, Area: area})
+	}
+	return captures, nil
+}

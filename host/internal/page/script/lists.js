@@ -1,0 +1,180 @@
+// Reads a virtual or lazy list by scrolling through it, giving each row once.
+import { nextFrame, within } from "./clock.js";
+import { Failure } from "./failure.js";
+import { nextChange, version } from "./mutations.js";
+import { Sightings } from "./sightings.js";
+
+/** @import { Reel } from "./reel.js" */
+
+/**
+ * A row as it is rendered now.
+ * @typedef {object} Row
+ * @property {Element} element
+ * @property {number} top measured like scrollTop
+ * @property {number} height
+ * @property {number} index its place in the list from 1, or 0 where the page does not tell
+ * @property {boolean} moves whether it scrolls with the list, unlike a header
+ * @property {string} text what tells it from other rows
+ */
+
+/**
+ * What a kind of list knows of its rows.
+ * @typedef {object} Rows
+ * @property {() => Row[]} rendered those on or near the screen, in order
+ * @property {(rows: Row[], arrive: Arrive) => AsyncGenerator<Piece>} write
+ * @property {() => number} total how many rows the page claims, or 0
+ */
+
+/** @typedef {(position: {top?: number, left?: number}, isReady: () => boolean) => AsyncGenerator<Piece>} Arrive */
+
+/** @typedef {string | null} Piece Null asks the host to wait for the requests that scrolling started. */
+
+const RENDER_MS = 400;
+const GROWTH_MS = 1000;
+const LOADING_MS = 5000;
+const LOADING = /^\W*(loading|загрузка|загружа[а-я]+)(\s+(more|ещ[её]|data|данн[а-я]+))?[\s.…]*$/i;
+
+export class ListWalk {
+  /**
+   * @param {Reel} reel
+   * @param {Rows} rows
+   */
+  constructor(reel, rows) {
+    this.reel = reel;
+    this.rows = rows;
+    this.sightings = new Sightings();
+    this.begun = false;
+    this.count = 0;
+    this.lastIndex = 0;
+    /** The end of the content when waiting there last brought nothing more. */
+    this.finalEnd = Number.NaN;
+    /** @type {Row[]} */
+    this.screen = [];
+    /** @type {Set<string>} What looked like a loading sign and never went away. */
+    this.lasting = new Set();
+  }
+
+  /** @returns {AsyncGenerator<Piece>} */
+  async *pieces() {
+    const reel = this.reel;
+    /** @type {Arrive} */
+    const arrive = (position, isReady) => this.arrive(position, isReady);
+    this.begun = true;
+    for (let top = reel.rewind(); ; ) {
+      if (!reel.root.isConnected || !reel.scroller.isConnected) {
+        throw new Failure("stale_ref", "the list left the page while it was being read. Read it again.");
+      }
+      // What stands under a lazy list must not be read before the list has stopped growing.
+      while (top + 2 * reel.height >= reel.end && reel.end !== this.finalEnd && !this.rows.total())
+        yield* this.awaitGrowth();
+      yield* this.arrive({ top }, () => this.isFilled());
+      const { atEnd, end } = reel;
+      const reached = reel.scroller.scrollTop;
+      const fresh = this.unread(atEnd);
+      yield* this.rows.write(fresh, arrive);
+      this.count += fresh.length;
+      const stuck = reached < Math.min(top, end - reel.height) - reel.height / 2 && fresh.length === 0;
+      if (stuck)
+        throw new Failure("not_actionable", "the page keeps scrolling this list back. Read it without scroll.");
+      if (atEnd && reel.end <= end) return;
+      const last = fresh.findLast((row) => row.moves && row.index > 0);
+      top = Math.max(reached + 0.9 * reel.height, last ? last.top : -Infinity);
+      yield "";
+    }
+  }
+
+  /**
+   * @param {{top?: number, left?: number}} position
+   * @param {() => boolean} isReady
+   * @returns {AsyncGenerator<Piece>}
+   */
+  async *arrive(position, isReady) {
+    await this.reel.moveTo(position);
+    yield null;
+    yield* this.until(isReady, RENDER_MS);
+  }
+
+  /**
+   * Waits for that long, and longer while the list says that it is loading.
+   * @param {() => boolean} holds
+   * @param {number} ms
+   * @returns {AsyncGenerator<Piece>}
+   */
+  async *until(holds, ms) {
+    const start = performance.now();
+    for (;;) {
+      const seen = version();
+      if (holds()) return;
+      const signs = this.loadingSigns();
+      const left = start + (signs.length > 0 ? LOADING_MS : ms) - performance.now();
+      if (left <= 0) {
+        for (const sign of signs) this.lasting.add(sign);
+        return;
+      }
+      await within(nextChange(seen, Math.min(left, RENDER_MS)), left);
+      await nextFrame();
+      yield null;
+    }
+  }
+
+  loadingSigns() {
+    const signs = this.screen.filter((row) => this.isOnScreen(row) && LOADING.test(row.text)).map((row) => row.text);
+    const root = this.reel.root;
+    if (root.ariaBusy === "true" || root.querySelector("[aria-busy=true]")) signs.push("aria-busy");
+    return signs.filter((sign) => !this.lasting.has(sign));
+  }
+
+  /** @returns {AsyncGenerator<Piece>} */
+  async *awaitGrowth() {
+    const reel = this.reel;
+    const end = reel.end;
+    const hasGrown = () => {
+      this.screen = this.rows.rendered();
+      return reel.end > end && this.loadingSigns().length < 2;
+    };
+    await reel.moveTo({ top: end - reel.height });
+    yield null;
+    yield* this.until(hasGrown, GROWTH_MS);
+    if (reel.end <= end) this.finalEnd = reel.end;
+  }
+
+  /** @param {Row} row */
+  isOnScreen(row) {
+    const top = this.reel.scroller.scrollTop;
+    return row.moves && row.top + row.height > top && row.top < top + this.reel.height;
+  }
+
+  /** Whether rows with content reach from the top of the screen to its bottom. */
+  isFilled() {
+    const reel = this.reel;
+    this.screen = this.rows.rendered();
+    const shown = this.screen.filter((row) => this.isOnScreen(row) && row.text);
+    if (shown.length === 0 || this.loadingSigns().length > 0) return false;
+    const gap = Math.max(reel.height / 4, Math.min(...shown.map((row) => row.height)));
+    const top = reel.scroller.scrollTop;
+    const reachesTop = top <= reel.origin || shown.some((row) => row.top < top + gap);
+    const bottom = Math.min(top + reel.height, reel.end);
+    const fits = reel.scroller.scrollHeight <= reel.height;
+    return fits || (reachesTop && shown.some((row) => row.top + row.height > bottom - gap));
+  }
+
+  /** @param {boolean} atEnd */
+  unread(atEnd) {
+    if (!this.screen.every((row) => row.index > 0)) {
+      const top = this.reel.scroller.scrollTop;
+      const due = (/** @type {Row} */ row) =>
+        this.isOnScreen(row) || (!row.moves && (atEnd || row.top < top + this.reel.height / 2));
+      return this.sightings.unseen(this.screen.filter((row) => due(row) && row.text));
+    }
+    const fresh = [];
+    for (const row of this.screen) {
+      if (row.index <= this.lastIndex) continue;
+      // Off the screen, only the very next row is sure: a grid also keeps its focused and pinned rows.
+      const follows = row.index === this.lastIndex + 1 && (!row.moves || (row.text !== "" && !LOADING.test(row.text)));
+      if (!follows && !atEnd && !this.isOnScreen(row)) break;
+      fresh.push(row);
+      this.lastIndex = row.index;
+    }
+    return fresh;
+  }
+}
