@@ -56,10 +56,11 @@ func (j *job) install(options Options) error {
 	if err := j.copyProgram(options.Program); err != nil {
 		return err
 	}
-	extensionChanged, err := j.copyExtension()
-	if err != nil {
+	if err := j.copyExtension(); err != nil {
 		return err
 	}
+	// Reloading the extension also starts the new program as its host.
+	needsReload := len(j.report.Changes) > 0
 	// Earlier registrations are renewed too, since they must allow the same extensions.
 	failures := j.registerHost(j.targets(j.record))
 	for _, c := range clients {
@@ -71,7 +72,7 @@ func (j *job) install(options Options) error {
 	}
 	j.report.Config = j.config(j.dir)
 	for _, t := range j.targets(chosen) {
-		j.report.Browsers = append(j.report.Browsers, t.step(t.nextStep(j.record.extensionIDs(), extensionChanged)))
+		j.report.Browsers = append(j.report.Browsers, t.step(t.nextStep(j.record.extensionIDs(), needsReload)))
 		if blocked := j.policyProblem(t, j.record.extensionIDs()); blocked != nil {
 			j.note(blocked.Detail + " " + blocked.Cure)
 		}

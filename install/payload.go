@@ -31,7 +31,7 @@ func (j *job) copyProgram(source string) error {
 		return nil
 	}
 	if exists(path) {
-		j.note("Browsers and MCP clients that are running keep the previous program until they restart; reloading the extension restarts the host.")
+		j.note("MCP clients that are running keep the previous program until they restart.")
 	}
 	j.willCreate(filepath.Dir(path))
 	return j.do(Change{"write", "program", path}, func() error {
@@ -94,10 +94,10 @@ func bundledExtension() ([]bundledFile, error) {
 }
 
 // copyExtension works file by file, because a browser drops an extension whose folder vanishes.
-func (j *job) copyExtension() (changed bool, err error) {
+func (j *job) copyExtension() error {
 	files, err := bundledExtension()
 	if err != nil {
-		return false, err
+		return err
 	}
 	var names []string
 	var outdated []bundledFile
@@ -111,9 +111,9 @@ func (j *job) copyExtension() (changed bool, err error) {
 	dropped := slices.DeleteFunc(slices.Clone(j.record.ExtensionFiles), func(name string) bool { return slices.Contains(names, name) })
 	j.record.ExtensionFiles = slices.Concat(names, dropped)
 	if len(outdated)+len(dropped) == 0 {
-		return false, nil
+		return nil
 	}
-	return true, j.do(Change{"write", "extension", j.dir.Extension()}, func() error {
+	return j.do(Change{"write", "extension", j.dir.Extension()}, func() error {
 		for _, file := range outdated {
 			if err := writeAtomically(filepath.Join(j.dir.Extension(), file.name), file.content, 0o644); err != nil {
 				return err

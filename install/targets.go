@@ -67,14 +67,14 @@ func (t target) step(step Step) BrowserStep {
 	return BrowserStep{Kind: t.Kind, Name: t.Name, ExtensionsPage: t.ExtensionsPage, Step: step}
 }
 
-func (t target) nextStep(ids []string, extensionChanged bool) Step {
+func (t target) nextStep(ids []string, needsReload bool) Step {
 	copies := t.loadedCopies(ids)
 	switch {
 	case len(copies) == 0:
 		return StepLoad
 	case !slices.ContainsFunc(copies, loadedCopy.enabled):
 		return StepEnable
-	case extensionChanged:
+	case needsReload:
 		return StepReload
 	}
 	return StepNone

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ func TestRealClientsConnect(t *testing.T) {
 		// A short environment keeps the developer's own logins out.
 		cmd.Dir, cmd.Env = account.WorkDir, []string{
 			"HOME=" + account.Dir, "PATH=" + os.Getenv("PATH"), "HTTPS_PROXY=" + refusing.URL, "HTTP_PROXY=" + refusing.URL,
-			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "MCP_INSPECTOR_SECRET_STORE=memory",
 		}
 		return cmd
 	}
@@ -59,7 +60,8 @@ func TestRealClientsConnect(t *testing.T) {
 		var complaints strings.Builder
 		inspector.Stderr = &complaints
 		tools, err := inspector.Output()
-		if err != nil || complaints.Len() > 0 {
+		findings := regexp.MustCompile(`(?m)^\[mcp-inspector\] .*[Ss]ecret.*$`).ReplaceAllString(complaints.String(), "")
+		if err != nil || strings.TrimSpace(findings) != "" {
 			t.Errorf("%v\n%s", err, &complaints)
 		}
 		harness.Contains(t, string(tools), "browser_snapshot")

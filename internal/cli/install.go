@@ -165,7 +165,7 @@ func describeSteps(report install.Report) string {
 		case install.StepEnable:
 			fmt.Fprintf(&text, "\nThe extension is off in %s. Turn it on at %s.\n", browser.Name, browser.ExtensionsPage)
 		case install.StepReload:
-			fmt.Fprintf(&text, "\nThe extension has changed. Reload it at %s in %s.\n", browser.ExtensionsPage, browser.Name)
+			fmt.Fprintf(&text, "\nTo finish the upgrade, reload the extension at %s in %s.\n", browser.ExtensionsPage, browser.Name)
 		case install.StepRemove:
 			fmt.Fprintf(&text, "\nOne step is yours: remove the extension at %s in %s.\n", browser.ExtensionsPage, browser.Name)
 		case install.StepNone:
