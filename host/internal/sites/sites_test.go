@@ -140,7 +140,7 @@ func FuzzSites(f *testing.F) {
 		if !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") {
 			t.Fatalf("normalized to %q", url)
 		}
-		for _, rule := range []string{url, Site(url)} {
+		for _, rule := range []string{url, "*." + Site(url)} {
 			if rules, bad := Compile(false, []string{rule}); bad == nil && rules.Allows(url) {
 				t.Fatalf("blocking %q does not block %q", rule, url)
 			}
