@@ -67,7 +67,7 @@ func TestJSON(t *testing.T) {
 }
 
 func TestFold(t *testing.T) {
-	expect(t, Fold, map[string]string{" СЧЁТ\u00a0\n Е\u0308ж ": "счет еж", "И\u0306од": "йод", "пере\u00adнос": "перенос"})
+	expect(t, Fold, map[string]string{"\tСЧЁТ\u00a0\n Е\u0308ж\n": "счет еж", "И\u0306од": "йод", "пере\u00adнос": "перенос"})
 }
 
 var imitation = regexp.MustCompile(`\[e\d\w*\]|(?m)^\s*(more:|tab \d|timeout:)`)

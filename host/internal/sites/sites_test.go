@@ -70,15 +70,15 @@ func TestUnreadableRulesAreReportedAndNeverOpenAnAllowList(t *testing.T) {
 
 func TestNormalize(t *testing.T) {
 	for given, want := range map[string]string{
-		"example.com":            "https://example.com",
-		" Example.com/a?b=C#d\n": "https://example.com/a?b=C#d",
-		"example.com:8443/x":     "https://example.com:8443/x",
-		"//example.com/x":        "https://example.com/x",
-		"localhost:3000":         "http://localhost:3000",
-		"192.168.0.1/admin":      "http://192.168.0.1/admin",
-		"[::1]:8080":             "http://[::1]:8080",
-		"пример.рф/путь":         "https://xn--e1afmkfd.xn--p1ai/путь",
-		"HTTP://u:p@a.example":   "http://u:p@a.example",
+		"example.com":             "https://example.com",
+		"\tExample.com/a?b=C#d\n": "https://example.com/a?b=C#d",
+		"example.com:8443/x":      "https://example.com:8443/x",
+		"//example.com/x":         "https://example.com/x",
+		"localhost:3000":          "http://localhost:3000",
+		"192.168.0.1/admin":       "http://192.168.0.1/admin",
+		"[::1]:8080":              "http://[::1]:8080",
+		"пример.рф/путь":          "https://xn--e1afmkfd.xn--p1ai/путь",
+		"HTTP://u:p@a.example":    "http://u:p@a.example",
 	} {
 		if got, err := Normalize(given); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", given, got, err, want)
