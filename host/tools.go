@@ -61,7 +61,13 @@ func prepare(tool string, args json.RawMessage) (*job, error) {
 		define(traits{yieldsQueue: true}, onPage(page.NeedPage, (*page.Tab).Wait)),
 
 		define(changing, onPage(page.NeedPage, (*page.Tab).Click), page.CheckClick),
+		define(changing, onPage(page.NeedPage, (*page.Tab).Type)),
+		define(changing, onPage(page.NeedPage, (*page.Tab).Press), page.CheckPress),
+		define(traits{}, onPage(page.NeedPage, (*page.Tab).Scroll)),
+		define(changing, onPage(page.NeedPage, (*page.Tab).Fill)),
 		define(changing, onPage(page.NeedPage, (*page.Tab).Hover)),
+		define(changing, onPage(page.NeedPage, (*page.Tab).Drag)),
+		define(changing, onPage(page.NeedPage, (*page.Tab).Upload), page.CheckUpload),
 		define(traits{changes: true, jumpsQueue: true}, onPage(page.NeedDebugger, (*page.Tab).Dialog)),
 		define(traits{changes: true, long: true}, runBatch, checkBatch),
 		define(traits{changes: true, yieldsQueue: true, long: true}, handOver),

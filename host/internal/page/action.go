@@ -164,6 +164,26 @@ func (a *action) send(commands ...cdp.Command) error {
 	return a.tab.root().Pipeline(a.op.Ctx, commands...)
 }
 
+// ask calls the page script after input. A page that has begun to navigate does not answer, and
+// shows by that that the input landed.
+func (a *action) ask(doc *document, name string, result any, args ...any) error {
+	ctx, cancel := context.WithCancelCause(a.op.Ctx)
+	defer cancel(nil)
+	leaving := func(attached *attachment) bool {
+		return a.effects.loads[attached.mainID] && attached.main().loading && !a.effects.committed
+	}
+	go func() {
+		if a.tab.until(ctx, leaving) == nil {
+			cancel(errDocumentGone)
+		}
+	}()
+	err := doc.call(ctx, name, result, args...)
+	if broker.HasCode(err, broker.Denied) && a.op.Ctx.Err() == nil {
+		return errDocumentGone
+	}
+	return err
+}
+
 func (a *action) end(shown map[*document]int) {
 	t := a.tab
 	t.mu.Lock()

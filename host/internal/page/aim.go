@@ -21,6 +21,8 @@ type aim struct {
 	mention string
 	// byPoint is set when the agent gave the point, and the element is only what lies there.
 	byPoint bool
+	// scrolled says that the page had to be moved, so points found earlier no longer hold.
+	scrolled bool
 }
 
 // aimNeeds is the argument of the page script's aim.aim.
@@ -71,7 +73,7 @@ func (a *action) aimOnce(found element, needs aimNeeds) (aim, error) {
 		return aim{}, err
 	}
 	a.acted = found.doc.frameID
-	return aim{element: found, point: points[0], mention: found.doc.render(reply.Mention)}, nil
+	return aim{element: found, point: points[0], mention: found.doc.render(reply.Mention), scrolled: reply.Scrolled}, nil
 }
 
 // toViewport maps points of a document's viewport to the tab's.

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"context"
 	"time"
 
 	"yandex-browser-mcp/broker"
@@ -91,19 +90,8 @@ func (a *action) checkPress(at aim) error {
 			doc.fire("guard.disarm")
 		}
 	}
-	// A page that has begun to navigate does not answer, and shows by that that the click landed.
-	ctx, cancel := context.WithCancelCause(a.op.Ctx)
-	defer cancel(nil)
-	go func() {
-		if a.tab.until(ctx, func(attached *attachment) bool { return a.effects.loads[attached.mainID] && attached.main().loading }) == nil {
-			cancel(errDocumentGone)
-		}
-	}()
 	var verdict struct{ Outcome, Other string }
-	if err := at.doc.call(ctx, "guard.disarm", &verdict); err != nil {
-		if broker.HasCode(err, broker.Denied) {
-			return errDocumentGone
-		}
+	if err := a.ask(at.doc, "guard.disarm", &verdict); err != nil {
 		return err
 	}
 	other := "something else"

@@ -1,0 +1,102 @@
+// Pastes without the person's clipboard, and sees what a copy puts there without reading it.
+import { editableAround, focusedOrBody, isProxy, isTextField } from "./editable.js";
+import { isPassword } from "./secrets.js";
+
+const COPY_EVENTS = ["copy", "cut"];
+
+/** @type {string | null} */
+let copied = null;
+
+/**
+ * @param {string} text
+ * @returns {boolean} whether the page took the text itself
+ */
+export function paste(text) {
+  const element = focusedOrBody();
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", isCanvasSheet(element) ? asRange(text) : text);
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return !element.dispatchEvent(event);
+}
+
+/** @param {Element} focused */
+function isCanvasSheet(focused) {
+  const editable = editableAround(focused);
+  if (editable && !isProxy(editable)) return false;
+  return [...document.querySelectorAll("canvas")].some((canvas) => canvas.clientWidth > innerWidth / 3);
+}
+
+/**
+ * Desktop spreadsheets end every row of a copied range with CRLF, and some sheets read no other form.
+ * @param {string} text
+ */
+function asRange(text) {
+  return /[\t\n]/.test(text) && !text.includes('"') ? text.replace(/\n?$/, "\n").replaceAll("\n", "\r\n") : text;
+}
+
+export function watchCopy() {
+  copied = null;
+  for (const type of COPY_EVENTS) addEventListener(type, followCopy, { capture: true, once: true });
+}
+
+/**
+ * Any handler may stop the event, so its data is read after those of each node on its way.
+ * @param {Event} event
+ */
+function followCopy(event) {
+  const done = new AbortController();
+  const read = () => {
+    const { clipboardData, defaultPrevented } = /** @type {ClipboardEvent} */ (event);
+    copied = defaultPrevented ? (clipboardData?.getData("text/plain") ?? "") : selectedText();
+  };
+  read();
+  for (const node of event.composedPath()) node.addEventListener(event.type, read, { signal: done.signal });
+  setTimeout(() => done.abort());
+}
+
+function selectedText() {
+  const focused = focusedOrBody();
+  if (isPassword(focused)) return "";
+  if (!isTextField(focused) || focused.selectionStart === null) return String(getSelection());
+  return focused.value.slice(focused.selectionStart, focused.selectionEnd ?? undefined);
+}
+
+export function takeCopy() {
+  for (const type of COPY_EVENTS) removeEventListener(type, followCopy, true);
+  const text = copied;
+  copied = null;
+  return text?.toWellFormed() ?? "";
+}
+
+/** The host runs this function in the page's own world, the only place where navigator.clipboard can be seen at work. */
+export function tapSource() {
+  return String(tap);
+}
+
+/** Passes writes on and notes their text, for the length of one key press. It can use nothing of this module. */
+function tap() {
+  const clipboard = navigator.clipboard;
+  if (!clipboard || Object.keys(clipboard).length > 0) return { finish: async () => "" };
+  const { write, writeText } = clipboard;
+  const written = Promise.withResolvers();
+  clipboard.writeText = (text) => {
+    written.resolve(String(text));
+    return writeText.call(clipboard, text);
+  };
+  clipboard.write = (items) => {
+    written.resolve(items[0]?.getType("text/plain").then((blob) => blob.text()));
+    return write.call(clipboard, items);
+  };
+  const text = written.promise.catch(() => "");
+  const restore = () => ["write", "writeText"].map((name) => Reflect.deleteProperty(clipboard, name));
+  const expiry = setTimeout(restore, 3000);
+  return {
+    /** @param {number} ms how long a write may still take */
+    async finish(ms) {
+      const result = await Promise.race([text, new Promise((resolve) => setTimeout(resolve, ms))]);
+      clearTimeout(expiry);
+      restore();
+      return result ?? "";
+    },
+  };
+}
