@@ -27,10 +27,12 @@ func (p ownPage) waitText(selector, part string) {
 func (p ownPage) click(selector string) {
 	var at struct{ X, Y float64 }
 	p.EvalInto(fmt.Sprintf(`((box) => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))(document.querySelector(%q).getBoundingClientRect())`, selector), &at)
-	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		// The click may close the window before it is acknowledged.
-		_ = p.TryCDP("Input.dispatchMouseEvent", harness.Args{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
+	mouse := func(kind string) harness.Args {
+		return harness.Args{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
 	}
+	p.CDP("Input.dispatchMouseEvent", mouse("mousePressed"), nil)
+	// A click that closes its window is never acknowledged.
+	go func() { _ = p.TryCDP("Input.dispatchMouseEvent", mouse("mouseReleased"), nil) }()
 }
 
 func (p ownPage) press(key string) {
@@ -121,10 +123,10 @@ func TestPopupIsWorkedByKeyboardAlone(t *testing.T) {
 }
 
 func TestPopupSaysWhyItIsDownAndReconnects(t *testing.T) {
-	var hosts string
+	var manifest string
 	w := harness.NewPrivate(t, harness.Options{Disconnected: true, Prepare: func(_ *harness.Account, profile string) {
-		hosts = filepath.Join(profile, "NativeMessagingHosts")
-		if err := os.Rename(hosts, hosts+".away"); err != nil {
+		manifest = filepath.Join(profile, "NativeMessagingHosts", "yandex_browser_mcp.json")
+		if err := os.Rename(manifest, manifest+".away"); err != nil {
 			harness.Skip(t, "this system registers hosts elsewhere: "+err.Error())
 		}
 	}})
@@ -133,7 +135,7 @@ func TestPopupSaysWhyItIsDownAndReconnects(t *testing.T) {
 	popup.waitText("#notice", "yandex-browser-mcp install")
 	popup.waitBadge("!")
 
-	if err := os.Rename(hosts+".away", hosts); err != nil {
+	if err := os.Rename(manifest+".away", manifest); err != nil {
 		t.Fatal(err)
 	}
 	popup.waitText("#state", "Ready")

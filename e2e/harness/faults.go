@@ -80,7 +80,7 @@ func (tab *Tab) WaitDetached() {
 func (tab *Tab) Crash() {
 	tab.world.t.Helper()
 	crashed := tab.world.Browser.Expect(tab.session, "Inspector.targetCrashed")
-	_ = tab.TryCDP("Page.navigate", Args{"url": "chrome://crash"}, nil) // The page may die before it answers.
+	go func() { _ = tab.TryCDP("Page.crash", nil, nil) }() // It is never answered.
 	tab.await(crashed)
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"syscall"
 	"testing"
@@ -22,9 +23,10 @@ func WaitExited(t testing.TB, pid int) {
 
 func running(pid int) bool {
 	if runtime.GOOS == "linux" {
-		// An orphan stays a zombie in a container whose first process reaps nothing. A zombie has no executable.
-		_, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
-		return err == nil
+		// An orphan stays a zombie in a container whose first process reaps nothing.
+		// A zombie's other threads may still hold its sockets.
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		return err == nil && !regexp.MustCompile(`(?s)State:\tZ.*Threads:\t1\n`).Match(status)
 	}
 	process, err := os.FindProcess(pid)
 	if err != nil {
