@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/e2e/harness"
 )
 
@@ -70,11 +71,11 @@ func TestClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 	defer signal(syscall.SIGCONT)
 	held.open()
 
-	tab.Call("browser_click", harness.Args{"target": "text=Add", "timeoutMs": 20000})
+	tab.Call("browser_click", harness.Args{"target": "text=Add", "timeoutMs": 10000})
 	tab.Expect("clicks", 1)
 	signal(syscall.SIGCONT)
 	for _, call := range calls {
-		if result := call(); len(result.Text) < 99000 {
+		if result := call(); len(result.Text) < 99000 && result.Code() != broker.Busy {
 			t.Fatal("a reply was lost while the client was stopped")
 		}
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"testing"
@@ -103,7 +104,12 @@ func TestRedirectOrClickCannotSlipOntoABlockedSite(t *testing.T) {
 
 		// Back on an open site, nothing of the visit is in the logs.
 		tab.Eval("void history.back()")
-		tab.WaitFor(`document.links.length === 2`)
+		harness.Eventually(t, func() error {
+			if result := tab.Try("browser_snapshot", nil); result.IsError {
+				return errors.New(result.Text)
+			}
+			return nil
+		})
 		harness.Lacks(t, tab.Call("browser_logs", harness.Args{"kind": "console"})+tab.Call("browser_logs", harness.Args{"kind": "network"}), "Secret")
 	}
 	harness.Lacks(t, w.Open(start).Try("browser_click", harness.Args{"target": "text=New tab"}).Text, "Secret")

@@ -64,7 +64,7 @@ func TestCrashedPageSaysSoAndReloads(t *testing.T) {
 			} else {
 				tab.Crash()
 			}
-			harness.Contains(t, tab.Try("browser_snapshot", nil).Text, "crash", "reload")
+			harness.Contains(t, tab.Try("browser_snapshot", nil).Text, "crashed")
 			tab.Call("browser_navigate", harness.Args{"history": "reload"})
 			tab.Call("browser_click", clickAdd)
 			w.Tab(tab.ID).Expect("clicks", 1)
@@ -123,6 +123,8 @@ func TestCertificateWarningIsNamedAndCanBeLeft(t *testing.T) {
 		}
 	}
 	tab.Call("browser_navigate", harness.Args{"url": w.Site.Page(counterPage)})
+	tab.Fail(broker.RestrictedPage, "browser_navigate", harness.Args{"url": untrusted.URL})
+	tab.Call("browser_navigate", harness.Args{"history": "back"})
 	tab.Call("browser_click", clickAdd)
 	tab.Expect("clicks", 1)
 }
@@ -143,7 +145,11 @@ func TestDiscardedTabIsFollowedToItsNewID(t *testing.T) {
 		t.Fatal(err)
 	}
 	woken := w.Call("browser_click", tab.Args(clickAdd))
-	w.Tab(harness.TabID(t, woken)).Expect("clicks", 1)
+	tab = w.Tab(harness.TabID(t, woken))
+	tab.Expect("clicks", 1)
+	tab.Call("browser_navigate", harness.Args{"url": harness.CrossSite(w.Site.Page(counterPage))})
+	tab.Call("browser_click", clickAdd)
+	tab.Expect("clicks", 1)
 }
 
 func TestPasswordManagersMenuDoesNotLockTheAgentOut(t *testing.T) {

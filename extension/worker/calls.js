@@ -1,6 +1,4 @@
 const RELAYED = [
-  "debugger.attach",
-  "debugger.detach",
   "debugger.sendCommand",
   "downloads.search",
   "tabs.create",
@@ -20,12 +18,15 @@ const RELAYED = [
 /**
  * Returns the function that runs the host's calls: those of docs/PROTOCOL.md and no others.
  * @param {Pick<import("./handovers.js").Handovers, "show" | "hide">} handovers
+ * @param {Pick<import("./attachments.js").Attachments, "attach" | "detach">} attachments
  * @param {(tabId: number) => boolean} isOwnPage
  * @returns {(name: string, args: any[]) => unknown}
  */
-export function relay(handovers, isOwnPage) {
+export function relay(handovers, attachments, isOwnPage) {
   /** @type {[string, (...args: any[]) => unknown][]} */
   const composed = [
+    ["debugger.attach", ({ tabId }, version) => attachments.attach(tabId, version)],
+    ["debugger.detach", ({ tabId }) => attachments.detach(tabId)],
     ["debugger.sendCommands", sendCommands],
     ["world.create", (tabId) => inEveryFrame(tabId, () => {})],
     ["focus.blur", (tabId) => inEveryFrame(tabId, blurFocused)],
@@ -67,19 +68,4 @@ async function inEveryFrame(tabId, func) {
 
 function blurFocused() {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-}
-
-// Yandex Browser is reported to leave some debugger calls unanswered.
-const DETACH_DEADLINE_MS = 1_000;
-
-/** Detaches from every tab. Attachments outlive the worker, so the browser is asked which there are. */
-export async function detachAll() {
-  const detach = async () => {
-    const targets = await chrome.debugger.getTargets();
-    // This fails, harmlessly, on a tab that some other debugger holds.
-    await Promise.allSettled(
-      targets.map(({ attached, tabId }) => attached && tabId && chrome.debugger.detach({ tabId })),
-    );
-  };
-  await Promise.race([detach().catch(() => {}), new Promise((resolve) => setTimeout(resolve, DETACH_DEADLINE_MS))]);
 }

@@ -1,8 +1,9 @@
 // The service worker. Listeners are added before the first await, or their events would not wake it.
 
+import { Attachments } from "./attachments.js";
 import { Badge, moodOf } from "./badge.js";
 import { thisBrowser } from "./browser.js";
-import { detachAll, relay } from "./calls.js";
+import { relay } from "./calls.js";
 import { Connection } from "./connection.js";
 import { forwardEvents } from "./events.js";
 import { Handovers } from "./handovers.js";
@@ -11,6 +12,7 @@ import { SettingsStore } from "./settings.js";
 
 /** @type {Set<chrome.runtime.Port>} */
 const popups = new Set();
+const attachments = new Attachments();
 const badge = new Badge();
 const ownTabs = watchOwnTabs();
 const handovers = new Handovers((tabId, done) => connection.send({ type: "handoverEnded", tabId, done }));
@@ -27,7 +29,7 @@ const connection = new Connection({
     browser: profile.browser,
     settings: profile.settings.current,
   }),
-  call: relay(handovers, (tabId) => ownTabs.has(tabId)),
+  call: relay(handovers, attachments, (tabId) => ownTabs.has(tabId)),
   activity(message) {
     activity = activityOf(message);
     publish();
@@ -35,7 +37,7 @@ const connection = new Connection({
   release() {
     activity = activityOf({});
     handovers.hideAll();
-    return detachAll();
+    return attachments.detachAll();
   },
   linkChanged: publish,
 });
@@ -56,10 +58,10 @@ chrome.runtime.onConnect.addListener((port) => {
   else handovers.serve(Number(port.name), port);
 });
 
-// These only wake a stopped worker, which then connects as it starts.
+// These wake a stopped worker, which then connects as it starts.
 chrome.runtime.onStartup.addListener(() => {});
 chrome.tabs.onActivated.addListener(() => {});
-chrome.alarms.onAlarm.addListener(() => {});
+chrome.alarms.onAlarm.addListener(() => attachments.retryDetaches());
 chrome.alarms.create("wake", { periodInMinutes: 0.5 });
 
 async function start() {

@@ -16,12 +16,15 @@ const (
 	stallTimeout = 1500 * time.Millisecond
 
 	foreignFrameRefusal = "chrome-extension:// URL of different extension"
+	warningRefusal      = "Cannot attach to this target"
 )
 
 var (
 	errForeignFrame = broker.Errorf(broker.Detached,
 		"another extension's frame, such as a password manager's menu, is in the page, and the browser keeps the debugger "+
 			"out while it is. Call again, which tries to close it; otherwise ask the user to close it.")
+	errWarning = broker.Errorf(broker.RestrictedPage,
+		"the tab shows a certificate or safety warning, which only the user may answer. Use browser_handover or go elsewhere.")
 	errLostDebugger = broker.Errorf(broker.Detached,
 		"the browser detached the debugger: another extension's frame (a password manager's menu) appeared, or the tab "+
 			"went to a page that the browser protects. Call again to re-attach.")
@@ -51,9 +54,10 @@ func (t *Tab) attach(ctx context.Context, need Need) (woken bool, err error) {
 	}
 	setUp := false
 	t.inspect(func(a *attachment) { setUp = a.setUp })
-	if setUp {
+	if setUp && (need != NeedAnyPage || !t.lockedOut(ctx)) {
 		return false, nil
 	}
+	t.release()
 	info, err := t.browser.Link.Tab(ctx, t.ID())
 	if err != nil {
 		return false, err
@@ -69,10 +73,19 @@ func (t *Tab) attach(ctx context.Context, need Need) (woken bool, err error) {
 	if err == nil {
 		err = t.setUp(ctx, info)
 	}
+	if err == nil && info.Width == 0 {
+		err = t.giveSize(ctx, info.WindowID)
+	}
 	if need == NeedAnyPage && (broker.HasCode(err, broker.RestrictedPage) || errors.Is(err, errCrashed)) {
 		return false, nil
 	}
 	return woken, err
+}
+
+// lockedOut reports whether the browser has kept the attachment but refuses its commands, as it
+// does on a certificate warning. The browser answers this command itself, however busy the page is.
+func (t *Tab) lockedOut(ctx context.Context) bool {
+	return relay.Says(t.root().Call(ctx, "Page.getNavigationHistory", nil, nil), warningRefusal, foreignFrameRefusal)
 }
 
 func (t *Tab) reloadDiscarded(ctx context.Context) (relay.Tab, error) {
@@ -80,6 +93,17 @@ func (t *Tab) reloadDiscarded(ctx context.Context) (relay.Tab, error) {
 		return relay.Tab{}, err
 	}
 	return t.awaitLoaded(ctx, func(relay.Tab) bool { return true })
+}
+
+// giveSize makes a tab as large as the one in front. A discarded tab has no size until it is next shown.
+func (t *Tab) giveSize(ctx context.Context, windowID int) error {
+	fronts, err := t.browser.Link.Tabs(ctx, relay.TabQuery{Active: true})
+	for _, front := range fronts {
+		if front.WindowID == windowID && front.Width > 0 {
+			return t.root().Call(ctx, "Emulation.setVisibleSize", cdp.Params{"width": front.Width, "height": front.Height}, nil)
+		}
+	}
+	return err
 }
 
 // awaitLoaded waits, without the debugger, for the tab to finish loading a page that passes the test.
@@ -96,13 +120,17 @@ func (t *Tab) attachDebugger(ctx context.Context) error {
 	link := t.browser.Link
 	limited, cancel := context.WithTimeout(ctx, attachTimeout)
 	defer cancel()
-	try := func() error { return link.Call(limited, "debugger.attach", nil, t.root(), "1.3") }
+	try := func() error {
+		err := link.Call(limited, "debugger.attach", nil, t.root(), "1.3")
+		if relay.Says(err, "already attached") {
+			// The browser refuses even a detach while it keeps the debugger out of a page.
+			_ = link.Call(limited, "debugger.detach", nil, t.root())
+			err = link.Call(limited, "debugger.attach", nil, t.root(), "1.3")
+		}
+		return err
+	}
 	err := try()
-	switch {
-	case relay.Says(err, "already attached"):
-		_ = link.Call(limited, "debugger.detach", nil, t.root())
-		err = try()
-	case relay.Says(err, foreignFrameRefusal):
+	if relay.Says(err, foreignFrameRefusal) {
 		// Such a menu belongs to the focused field, and takes a moment to go. No event says when.
 		link.Fire("focus.blur", t.ID())
 		for attempt := 0; attempt < 10 && relay.Says(err, foreignFrameRefusal); attempt++ {
@@ -121,9 +149,8 @@ func (t *Tab) attachDebugger(ctx context.Context) error {
 		return relay.NoSuchTab(t.ID())
 	case relay.Says(err, "already attached"):
 		return broker.Errorf(broker.Busy, "DevTools or another debugger holds this tab. Ask the user to close it.")
-	case relay.Says(err, "Cannot attach to this target"):
-		return broker.Errorf(broker.RestrictedPage,
-			"the tab shows a certificate or safety warning, which only the user may answer. Use browser_handover or go elsewhere.")
+	case relay.Says(err, warningRefusal):
+		return errWarning
 	case refused:
 		return broker.Errorf(broker.RestrictedPage,
 			"the browser does not let extensions into this page (%s). Use another tab, or browser_navigate with a url.",

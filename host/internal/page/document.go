@@ -18,6 +18,8 @@ import (
 const (
 	callScript = `function(...args){return globalThis[Symbol.for("ybmcp")].call(...args)}`
 	nodeScript = `function(id){return globalThis[Symbol.for("ybmcp")].node(id)}`
+	// A content-script world outlives a reload of the extension, but its chrome.* calls then throw.
+	ifWorldLives = `Boolean(globalThis.chrome?.runtime?.id) && `
 
 	// frameTimeout keeps one frozen frame from holding up work on the others.
 	frameTimeout = 1500 * time.Millisecond
@@ -110,9 +112,21 @@ func (t *Tab) install(ctx context.Context, frameID string) (*document, error) {
 		return nil, errDocumentGone
 	}
 	var installed cdp.Evaluation
-	params := cdp.Params{"expression": t.browser.script(), "uniqueContextId": state.world.UniqueID}
+	script := t.browser.script()
+	if state.world.Name != fallbackWorld {
+		script = ifWorldLives + script
+	}
+	params := cdp.Params{"expression": script, "uniqueContextId": state.world.UniqueID}
 	if err := state.session.Call(ctx, "Runtime.evaluate", params, &installed); err != nil {
 		return nil, goneOr(err)
+	}
+	if string(installed.Result.Value) == "false" {
+		t.inspect(func(a *attachment) {
+			if f := a.frames[frameID]; f != nil && f.world == state.world {
+				f.world = cdp.Context{}
+			}
+		})
+		return nil, errDocumentGone
 	}
 	var token string
 	if installed.ExceptionDetails != nil || json.Unmarshal(installed.Result.Value, &token) != nil {

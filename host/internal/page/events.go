@@ -118,7 +118,8 @@ func (t *Tab) handleWorlds(a *attachment, session cdp.Session, method string, e 
 		f.moveTo(session)
 		if e.Context.AuxData.IsDefault {
 			f.page = e.Context
-		} else if f.world.UniqueID == "" {
+		} else if f.world.UniqueID == "" || ours && f.document == nil && e.Context.ID > f.world.ID {
+			// Of two worlds, the older is from before the extension was reloaded.
 			f.world = e.Context
 		}
 	case "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared":

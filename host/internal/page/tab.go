@@ -119,6 +119,15 @@ const (
 
 // Use attaches if need be, checks the site rules, and runs a tool.
 func (t *Tab) Use(op *Op, need Need, run func() (broker.Result, error)) (broker.Result, error) {
+	result, err := t.useOnce(op, need, run)
+	if errors.Is(err, errForeignFrame) && !op.Sent {
+		// Attaching anew closes the frame, and nothing has reached the page yet.
+		return t.useOnce(op, need, run)
+	}
+	return result, err
+}
+
+func (t *Tab) useOnce(op *Op, need Need, run func() (broker.Result, error)) (broker.Result, error) {
 	outer := op.Ctx
 	ctx, interrupt := context.WithCancelCause(outer)
 	op.Ctx = ctx
@@ -138,7 +147,7 @@ func (t *Tab) Use(op *Op, need Need, run func() (broker.Result, error)) (broker.
 	}
 	result, err := run()
 	if woken {
-		result.Summary = strings.TrimSpace(result.Summary + " (the tab was discarded, and has been woken and reloaded)")
+		result.Summary = strings.TrimSpace(result.Summary + " (the tab was discarded or had crashed, and has been woken and reloaded)")
 	}
 	return result, t.explain(outer, err)
 }
@@ -215,6 +224,9 @@ func (t *Tab) explain(ctx context.Context, err error) error {
 	case relay.Says(err, foreignFrameRefusal):
 		t.Detach(nil)
 		return errForeignFrame
+	case relay.Says(err, warningRefusal):
+		t.Detach(nil)
+		return errWarning
 	case lost:
 		t.lose(errDetached)
 		return errLostDebugger

@@ -19,6 +19,8 @@ type Tab struct {
 	Title        string  `json:"title"`
 	URL          string  `json:"url"`
 	PendingURL   string  `json:"pendingUrl"`
+	Width        int     `json:"width"`
+	Height       int     `json:"height"`
 	LastAccessed float64 `json:"lastAccessed"`
 }
 
