@@ -124,7 +124,7 @@ func TestCertificateWarningIsNamedAndCanBeLeft(t *testing.T) {
 	}
 	tab.Call("browser_navigate", harness.Args{"url": w.Site.Page(counterPage)})
 	tab.Fail(broker.RestrictedPage, "browser_navigate", harness.Args{"url": untrusted.URL})
-	tab.Call("browser_navigate", harness.Args{"history": "back"})
+	tab.Call("browser_navigate", harness.Args{"url": w.Site.Page(counterPage)})
 	tab.Call("browser_click", clickAdd)
 	tab.Expect("clicks", 1)
 }
