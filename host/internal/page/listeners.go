@@ -13,11 +13,15 @@ const listenersPerLook = 300
 
 // learnListeners tells the script which elements listen for clicks. No page API can say.
 func (d *document) learnListeners(ctx context.Context) {
-	object, release, err := d.object(ctx, 0)
-	if err != nil {
+	// The document must be the page's own object: asked through ours, Chromium's renderer can crash.
+	state, err := d.tab.frameState(ctx, d.frameID)
+	var root cdp.Evaluation
+	if err != nil || state.page.UniqueID == "" ||
+		d.session.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": "document", "uniqueContextId": state.page.UniqueID}, &root) != nil {
 		return
 	}
-	defer release()
+	object := root.Result.ObjectID
+	defer d.releaseObjects(object)
 	var reply struct {
 		Listeners []struct {
 			Type          string `json:"type"`
