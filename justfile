@@ -44,3 +44,7 @@ test-clients *args:
 # Check the archives and `go install` of the last commit
 test-release *args:
     scripts/test-release "$@"
+
+# Measure speed and tokens beside the peers; `just bench -help` shows how to run a part
+bench *args:
+    scripts/bench "$@"
