@@ -238,12 +238,25 @@ func TestAClientThatStopsReadingHoldsNoCall(t *testing.T) {
 			announced <- call.AnnounceInput(ctx)
 			return Result{}, nil
 		}))
-		for id := range uint64(3) {
+		call := func(id uint64) error {
 			frame, _ := encodeFrame(message{Type: typeCall, ID: id, Call: &Call{}}, maxCallBytes)
 			if _, err := client.Write(frame); err != nil {
 				t.Fatal(err)
 			}
-			wantError(t, <-announced, Busy, InputNote(false))
+			return <-announced
+		}
+		stopped := time.Now()
+		for id := range uint64(30) {
+			wantError(t, call(id), Busy, InputNote(false))
+		}
+		if held := time.Since(stopped); held > noticePatience {
+			t.Errorf("its calls waited for %v in all", held)
+		}
+
+		go func() { _, _ = io.Copy(io.Discard, client) }()
+		synctest.Wait()
+		if err := call(30); err != nil {
+			t.Errorf("once it reads again: %v", err)
 		}
 	})
 }

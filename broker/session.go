@@ -24,6 +24,8 @@ type session struct {
 
 	mu      sync.Mutex
 	running map[uint64]context.CancelFunc
+	// overdue closes when the notice that last outlasted its call's patience is written.
+	overdue <-chan struct{}
 }
 
 func serveSession(ctx context.Context, pipe io.ReadWriteCloser, handler Handler) {
@@ -105,7 +107,14 @@ func (s *session) cancel(id uint64) {
 }
 
 func (s *session) announceInput(call, waiting context.Context, id uint64) error {
-	written, _ := s.outbox.notify(typeInput, id)
+	notReading := Errorf(Busy, "this client has not read its earlier answers yet. Call again. %s", InputNote(false))
+	if s.stalled() {
+		return notReading
+	}
+	written, ok := s.outbox.notify(typeInput, id)
+	if !ok {
+		return notReading
+	}
 	patience := time.NewTimer(noticePatience)
 	defer patience.Stop()
 	select {
@@ -116,7 +125,22 @@ func (s *session) announceInput(call, waiting context.Context, id uint64) error 
 	case <-waiting.Done():
 		return waiting.Err()
 	case <-patience.C:
-		return Errorf(Busy, "this client has not read its earlier answers yet. Call again. %s", InputNote(false))
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.overdue = written
+		return notReading
+	}
+}
+
+// stalled spares each of a stopped client's queued calls a wait of its own.
+func (s *session) stalled() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	select {
+	case <-s.overdue:
+		return false
+	default:
+		return s.overdue != nil
 	}
 }
 
