@@ -143,9 +143,6 @@ func (t trial) measureActing(p page) {
 	if t.eval("location.pathname") != strconv.Quote(p.path) {
 		t.load(p.path)
 	}
-	t.await("the end of the dashboard's splash screen", func() bool {
-		return t.eval(`!document.querySelector(".preloader")?.offsetHeight`) == "true"
-	})
 	snapshot := t.driver.snapshot()
 	button, field := t.driver.ref(snapshot, "button", "Probe button"), t.driver.ref(snapshot, "textbox", "Probe field")
 	repeats := t.samples(11)

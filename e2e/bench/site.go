@@ -50,7 +50,8 @@ type site struct {
 	saved atomic.Value
 }
 
-var remoteStyles = regexp.MustCompile(`<link [^>]*href="https:[^>]*>`)
+// missingParts are what the dashboard would fetch from elsewhere, and the splash screen that one of them would lift.
+var missingParts = regexp.MustCompile(`<link [^>]*href="(?:https:|plugins/)[^>]*>|<script src="[^>]*></script>|(?s:<div class="preloader.*?</div>)`)
 
 func startSite(benchDir string) (*site, error) {
 	goRoot, err := exec.Command("go", "env", "GOROOT").Output()
@@ -72,7 +73,7 @@ func startSite(benchDir string) (*site, error) {
 		"/blank":         "<!doctype html><title>Blank</title>",
 		"/crm":           pageFile("crm"),
 		"/form":          withProbe(pageFile("form")),
-		"/dashboard/{$}": withProbe(remoteStyles.ReplaceAllString(string(dashboard), "")),
+		"/dashboard/{$}": withProbe(missingParts.ReplaceAllString(string(dashboard), "")),
 		"/spec":          withProbe("<!doctype html><title>Go specification</title><body>" + string(spec)),
 	} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { writeHTML(w, html) })
