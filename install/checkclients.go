@@ -60,7 +60,7 @@ func (e *exam) clientProblem(c client, path string) (configured bool, found *Fin
 	case err != nil && !samePath(command, e.dir.Binary()):
 		return true, problem("client_command", fmt.Sprintf("The entry %s in %s starts a program that is not there.", name, path), again)
 	case otherHome != "" && !samePath(otherHome, string(e.dir)):
-		return true, problem("client_home", fmt.Sprintf("The entry %s in %s sets %s to another folder.", name, path, home.Variable), "Remove that variable from the entry.")
+		return true, problem("client_home", fmt.Sprintf("The entry %s in %s sets %s to another folder.", name, path, home.Variable), again)
 	case document.Get(c.section, name, "enabled") == false || document.Get(c.section, name, "disabled") == true:
 		return true, problem("client_off", fmt.Sprintf("The entry %s is turned off in %s.", name, path), "Turn it on there.")
 	}

@@ -95,9 +95,6 @@ func (e *exam) checkHosts(pipeErr error) {
 		e.add(Broken, problem("browser_closed", "The browser that has the extension is not running.", "Start "+names(e.candidates)+"."))
 	default:
 		cure := "Open the profile that has the extension, click its icon and press Reconnect; the popup gives the browser's reason."
-		if e.getenv(home.Variable) != "" {
-			cure += " The browser needs the same " + home.Variable + "."
-		}
 		e.add(Broken, problem("host_not_running", names(open)+" seems to be running, but has started no host.", cure))
 	}
 }

@@ -101,7 +101,7 @@ func (j *job) writeEntry(c client, document *configfile.Document, edit *clientEd
 			set(c.defaults[key], key)
 		}
 	}
-	if j.getenv(home.Variable) != "" {
+	if other, _ := get("env", home.Variable).(string); other != "" && !samePath(other, string(j.dir)) {
 		set(string(j.dir), "env", home.Variable)
 	}
 	if get("enabled") == false || get("disabled") == true {

@@ -59,6 +59,11 @@ func TestAnEntryThatIsAlreadyThereIsUpdatedAndGivenBack(t *testing.T) {
 			"cursor", cursorFile,
 			`{"mcpServers":{"yandex_browser":{"command":"node","args":["a.js"]}}}`, `{"mcpServers":{"yandex_browser":{"command":"BIN","args":[]}}}`,
 		},
+		"set to another home": {
+			"cursor", cursorFile,
+			`{"mcpServers":{"yandex_browser":{"command":"x","env":{"YBMCP_HOME":"/old"}}}}`,
+			`{"mcpServers":{"yandex_browser":{"command":"BIN","env":{"YBMCP_HOME":"DIR"}}}}`,
+		},
 		"in braces": {
 			"codex", codexFile,
 			"[mcp_servers]\n\"yandex_browser\" = { command = 'old' } # mine\n",
@@ -79,7 +84,7 @@ func TestAnEntryThatIsAlreadyThereIsUpdatedAndGivenBack(t *testing.T) {
 			m := newMachine(t, "linux")
 			m.write(c.file, c.before)
 			m.mustInstall(Options{Clients: []string{c.client}})
-			if got := strings.ReplaceAll(m.read(c.file), m.dir.Binary(), "BIN"); got != c.want || m.read(c.file+backupSuffix) != c.before {
+			if got := strings.NewReplacer(m.dir.Binary(), "BIN", string(m.dir), "DIR").Replace(m.read(c.file)); got != c.want || m.read(c.file+backupSuffix) != c.before {
 				t.Fatalf("got  %q\nwant %q", got, c.want)
 			}
 			later := map[string]string{"cursor": "// later\n", "codex": "# later\r\n"}[c.client]

@@ -17,18 +17,12 @@ type Config struct {
 
 // ServerEntry is an entry of the usual mcpServers object.
 type ServerEntry struct {
-	Command string            `json:"command"`
-	Env     map[string]string `json:"env,omitempty"`
+	Command string `json:"command"`
 }
 
 func (m machine) config(dir home.Dir) *Config {
 	entry := ServerEntry{Command: dir.Binary()}
-	arguments := serverName
-	if m.getenv(home.Variable) != "" {
-		entry.Env = map[string]string{home.Variable: string(dir)}
-		arguments += " --env " + m.quote(home.Variable+"="+string(dir))
-	}
-	arguments += " -- " + m.quote(dir.Binary())
+	arguments := serverName + " -- " + m.quote(dir.Binary())
 	return &Config{
 		Codex:      "codex mcp add " + arguments,
 		ClaudeCode: "claude mcp add --scope user " + arguments,

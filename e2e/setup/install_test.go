@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,8 +33,10 @@ func newAccount(t *testing.T) *harness.Account {
 // openBrowser loads the installed extension, as the user does by hand.
 func openBrowser(t *testing.T, account *harness.Account, profile string) *launch.Browser {
 	t.Helper()
+	// A browser that the user starts from the desktop has not heard of the variable.
+	env := append(slices.Clone(account.Env), home.Variable+"=")
 	browser, err := launch.Start(t.Context(), launch.Options{
-		Executable: harness.Executable(t), UserDataDir: profile, Extension: account.Home.Extension(), Env: account.Env, Headless: true,
+		Executable: harness.Executable(t), UserDataDir: profile, Extension: account.Home.Extension(), Env: env, Headless: true,
 		Flags: []string{"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"},
 	})
 	must(t, err)
