@@ -11,6 +11,7 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath, -buildvcs=false]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .Env.COMMIT_SECONDS }}"
 
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
@@ -18,7 +19,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    builds_info: { owner: root, group: root, mode: 0755, mtime: "{{ .Env.COMMIT_DATE }}" }
+    builds_info: { owner: root, group: root, mode: 0755 }
     files:
       - src: "{LICENSE,README.md}"
         info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .Env.COMMIT_DATE }}" }
