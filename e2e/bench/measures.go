@@ -132,7 +132,8 @@ func (t trial) measureReading(p page) {
 
 // visit has the product load a page, starting from a blank one.
 func (t trial) visit(p page) {
-	t.load("/blank")
+	t.driver.navigate(t.site.URL + "/blank")
+	t.settle()
 	cost := t.metered(func() { t.driver.navigate(t.site.URL + p.path) })
 	t.expectValue(`location.pathname + " " + (document.readyState !== "loading")`, strconv.Quote(p.path+" true"))
 	t.recordTime("navigate", p.name, cost.elapsed)
