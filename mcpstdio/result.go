@@ -85,6 +85,9 @@ func batchOutcomeWithoutReport(failure error) string {
 	if broker.HasCode(failure, broker.Detached) || broker.HasCode(failure, broker.Timeout) || broker.HasCode(failure, broker.PageError) {
 		return "It is not known which steps ran."
 	}
+	if strings.Contains(failure.Error(), "No step") {
+		return ""
+	}
 	return "No step ran."
 }
 
