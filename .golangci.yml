@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [wine, clients, release]
+
 linters:
   default: standard
   enable:

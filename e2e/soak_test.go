@@ -114,7 +114,6 @@ func (s *soak) replaceClient(i int) {
 		}
 	}
 	slot.Client, slot.killed = s.w.NewClient(), new(atomic.Bool)
-	slot.Call("browser_tabs", nil)
 }
 
 // round makes count calls from all the clients at once, with the faults spread evenly among them.
@@ -210,7 +209,9 @@ func (s *soak) report() {
 	outcomes := map[string]int{}
 	var times []time.Duration
 	for _, call := range s.calls {
-		outcomes[call.outcome()]++
+		if outcomes[call.outcome()]++; outcomes[call.outcome()] == 1 && call.result.IsError {
+			s.t.Logf("first of its kind: %s: %s", call.tool, call.result.Text)
+		}
 		times = append(times, call.took)
 	}
 	slices.Sort(times)
