@@ -9,6 +9,8 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -127,6 +129,14 @@ func (b *Browser) Start(t testing.TB) {
 func (b *Browser) Stop() {
 	b.Close()
 	_ = b.unregister() // The account's folder is about to go anyway.
+}
+
+// logCrashes shows what the browser, or a host that it started, wrote as it died.
+func (b *Browser) logCrashes(t testing.TB) {
+	log, _ := os.ReadFile(filepath.Join(b.options.UserDataDir, launch.LogName))
+	for _, crash := range regexp.MustCompile(`(?m)^(panic: |fatal error: |Received signal|.*FATAL).*(\n.*){0,20}`).FindAll(log, 3) {
+		t.Logf("the browser's log has:\n%s", crash)
+	}
 }
 
 // Targets lists the browser's pages, cross-site frames and workers.

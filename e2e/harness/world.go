@@ -53,6 +53,9 @@ func newWorld(t testing.TB, browser *Browser) *World {
 		if reports := takeRaceReports(); reports != "" {
 			t.Errorf("the host or the server has a data race:\n%s", reports)
 		}
+		if t.Failed() {
+			browser.logCrashes(t)
+		}
 	})
 	return &World{Browser: browser, Account: browser.Account, Site: NewSite(t), t: t}
 }

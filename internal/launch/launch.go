@@ -20,6 +20,9 @@ import (
 // ErrExtensionRefused means that the browser started but would not load the extension by itself.
 var ErrExtensionRefused = errors.New("the browser would not load the extension")
 
+// LogName is the file in the profile's folder that gets the stderr of the browser and its hosts.
+const LogName = "stderr.log"
+
 const exitDeadline = 5 * time.Second
 
 // Options says what to start.
@@ -54,7 +57,7 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	if err := writePreferences(options); err != nil {
 		return nil, err
 	}
-	logPath := filepath.Join(options.UserDataDir, "stderr.log")
+	logPath := filepath.Join(options.UserDataDir, LogName)
 	browser, err := spawn(options, logPath)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", options.Executable, err)
