@@ -15,6 +15,7 @@ package harness
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -123,8 +124,19 @@ var build = sync.OnceValues(func() (string, error) {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	return path, nil
+	return path, noteSources()
 })
+
+// noteSources tells go test's cache of the files that the binary is built from, which it would not
+// otherwise know these tests depend on. Reading a folder records the size and time of each file in it.
+func noteSources() error {
+	return filepath.WalkDir(Root(), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")) {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
 
 func raceLog() string { return filepath.Join(run.dir, "race") }
 
