@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,9 +16,18 @@ const (
 	findStep = 400_000
 	// A longer line is cut down to this much on each side of the match.
 	findContext = 200
+	// itemLines is how many lines of a list item are shown on each side of a match.
+	itemLines = 5
+
+	// The page script starts lines with these.
+	sameItemMark = "\x06"
+	headerMark   = "\x07"
 )
 
-var headingLine = regexp.MustCompile(`^#{1,6} `)
+var (
+	headingLine = regexp.MustCompile(`^#{1,6} `)
+	unescaper   = strings.NewReplacer(`\"`, `"`, `\|`, "|", `\n`, " ", `\\`, `\`)
+)
 
 // CheckFind refuses a query that cannot be searched for.
 func CheckFind(request broker.Find) error {
@@ -54,14 +64,13 @@ func (t *Tab) Find(op *Op, request broker.Find) (broker.Result, error) {
 		return broker.Result{}, err
 	}
 	return acrossNavigation(func() (broker.Result, error) {
-		w, err := t.startWalk(op, "", walkOptions{}, findStep)
+		w, err := t.startWalk(op, "", walkOptions{Mode: "find"}, findStep)
 		if err != nil {
 			return broker.Result{}, err
 		}
-		search := &lineSearch{query: query}
+		w.write = (&lineSearch{query: query}).filter
 		result, err := t.paged(op, paging.Source{More: func(ctx context.Context, _ int) (string, bool, error) {
-			text, done, err := w.more(ctx, findStep)
-			return search.filter(text), done, err
+			return w.more(ctx, findStep)
 		}})
 		result.Summary = "matches for " + pagetext.Quote(request.Query, 60)
 		if result.Body == "" && result.Cursor == "" {
@@ -71,34 +80,109 @@ func (t *Tab) Find(op *Op, request broker.Find) (broker.Result, error) {
 	})
 }
 
-// lineSearch keeps the matching lines of a snapshot, each under its section's heading.
-type lineSearch struct {
-	query *regexp.Regexp
-	// section is the last heading, until it is written.
-	section string
-	out     lineWriter
+// heldLine is a line that is written only if a match needs it. Until then its elements get no refs.
+type heldLine struct {
+	doc  *document
+	text string
 }
 
-func (s *lineSearch) filter(text string) string {
-	for line := range strings.SplitSeq(text, "\n") {
-		if line == "" {
+// lineSearch keeps the matching lines of a snapshot, each with its section's heading, its
+// table's header, and the rest of its list item.
+type lineSearch struct {
+	query *regexp.Regexp
+	// section, header and item hold what is not written yet.
+	section, header, item []heldLine
+	// following is how many more lines of this item are written.
+	following int
+}
+
+func (s *lineSearch) filter(doc *document, lines string) string {
+	var found []string
+	for line := range strings.SplitSeq(lines, "\n") {
+		line, sameItem := strings.CutPrefix(line, sameItemMark)
+		line, isHeader := strings.CutPrefix(line, headerMark)
+		if line == "" || line == frameEnd {
 			continue
 		}
-		at := s.query.FindStringIndex(withoutYo(line))
+		if !sameItem {
+			s.item, s.following = s.item[:0], 0
+		}
+		if line[0] != '|' || isHeader {
+			s.header = nil
+		}
 		isHeading := line[0] == '#' && headingLine.MatchString(line)
 		if isHeading {
-			s.section = line
+			s.section = nil
 		}
-		if at == nil {
-			continue
-		}
-		s.out.add(s.section)
-		s.section = ""
-		if !isHeading {
-			s.out.add(around(line, at[0], at[1]))
+		at := s.match(line)
+		switch {
+		case at != nil:
+			for _, held := range slices.Concat(s.section, s.header, s.item[max(0, len(s.item)-itemLines):]) {
+				found = append(found, held.doc.render(around(held.text, 0, 0)))
+			}
+			s.section, s.header, s.item, s.following = nil, nil, s.item[:0], itemLines
+			found = append(found, doc.render(around(line, at[0], at[1])))
+		case s.following > 0:
+			s.following--
+			found = append(found, doc.render(around(line, 0, 0)))
+		case isHeading:
+			s.section = []heldLine{{doc, line}}
+		case isHeader:
+			s.header = []heldLine{{doc, line}}
+		default:
+			s.item = append(s.item, heldLine{doc, line})
 		}
 	}
-	return s.out.take()
+	return strings.Join(found, "\n")
+}
+
+// match looks in the line as it is written, and then as a person reads it, without roles and quotes.
+func (s *lineSearch) match(line string) []int {
+	line = withoutYo(line)
+	if !strings.ContainsAny(line, "\x01\\") {
+		return s.query.FindStringIndex(line)
+	}
+	written, read := readings(line)
+	if at := s.query.FindStringIndex(written); at != nil {
+		return at
+	}
+	at := s.query.FindStringIndex(read)
+	if at == nil {
+		return nil
+	}
+	// The two differ by the markup before the match, which is about in proportion to its place.
+	start := at[0] * len(line) / max(len(read), 1)
+	start = strings.LastIndexByte(line[:start], ' ') + 1
+	return []int{start, start}
+}
+
+// readings returns a line with its elements' numbers blanked, and the same without any markup.
+func readings(line string) (written, read string) {
+	blanked := []byte(line)
+	var plain strings.Builder
+	for from := 0; ; {
+		open := strings.IndexByte(line[from:], refOpen)
+		length := strings.IndexByte(line[from:], refClose)
+		if open < 0 || length < open {
+			plain.WriteString(line[from:])
+			return string(blanked), unescaper.Replace(plain.String())
+		}
+		for i := from + open; i < from+length; i++ {
+			blanked[i] = refClose
+		}
+		plain.WriteString(withoutRole(strings.TrimSuffix(line[from:from+open], " ")))
+		from += length + 1
+	}
+}
+
+// withoutRole turns a text that ends in `role "name"` into one that ends in the name.
+func withoutRole(text string) string {
+	rest, named := strings.CutSuffix(text, `"`)
+	name := ""
+	if quote := strings.LastIndex(rest, ` "`); named && quote >= 0 {
+		rest, name = rest[:quote], rest[quote+2:]
+	}
+	return rest[:strings.LastIndexByte(rest, ' ')+1] + name
 }
 
 // around cuts a long line of prose down to the match and its surroundings. A row stays whole.

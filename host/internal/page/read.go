@@ -33,7 +33,8 @@ type readOptions struct {
 
 // frameReading is the reading of one document, with what it has given that is not written yet.
 type frameReading struct {
-	doc *document
+	doc   *document
+	steps int
 	// ID, Title and Trimmed come from read.start, and the others from read.next.
 	ID           int
 	Title        string
@@ -176,7 +177,13 @@ func (r *reading) advance(ctx context.Context, top *frameReading, want int) erro
 	if err == nil {
 		top.doc = doc
 		doc.learnFrames(ctx)
-		err = doc.call(ctx, "read.next", top, top.ID, want)
+		if err = doc.call(ctx, "read.next", top, top.ID, top.steps, want); err == nil {
+			top.steps++
+		}
+	}
+	// The step is kept in the page, for the cursor to fetch.
+	if isTimeout(err) && top.steps > 0 {
+		return paging.ErrOutOfTime
 	}
 	return lostReading(err)
 }

@@ -10,7 +10,10 @@ import (
 	"yandex-browser-mcp/host/internal/paging"
 )
 
-const titleLength = 120
+const (
+	titleLength = 120
+	frameEnd    = "(end of frame)"
+)
 
 // walkOptions are the options of the page script's snapshot.start.
 type walkOptions struct {
@@ -22,10 +25,10 @@ type walkOptions struct {
 
 // walkStep is what one call of the page script walked.
 type walkStep struct {
-	Walk   int
-	Pieces []struct{ Text, Frame string }
-	Done   bool
-	Title  string
+	Walk, Step int
+	Pieces     []struct{ Text, Frame string }
+	Done       bool
+	Title      string
 }
 
 // frameWalk is the walk of one document, with what it has given that is not written yet.
@@ -42,6 +45,8 @@ type walk struct {
 	stack   []*frameWalk
 	visited map[string]bool
 	out     lineWriter
+	// write turns a document's lines into the result's.
+	write func(doc *document, lines string) string
 }
 
 // Snapshot implements browser_snapshot.
@@ -97,7 +102,7 @@ func (t *Tab) startWalk(op *Op, target string, options walkOptions, want int) (*
 	if err != nil {
 		return nil, err
 	}
-	w := &walk{tab: t, options: options, visited: map[string]bool{}}
+	w := &walk{tab: t, options: options, visited: map[string]bool{}, write: (*document).render}
 	return w, w.enter(op.Ctx, root, want)
 }
 
@@ -123,15 +128,15 @@ func (w *walk) more(ctx context.Context, want int) (string, bool, error) {
 		case len(top.Pieces) > 0:
 			piece := top.Pieces[0]
 			top.Pieces = top.Pieces[1:]
-			w.out.add(top.doc.render(piece.Text))
+			w.out.add(w.write(top.doc, piece.Text))
 			if piece.Frame != "" {
-				w.out.add(w.tab.intoFrame(ctx, piece.Frame, func(ctx context.Context, doc *document) error {
+				w.out.add(w.write(top.doc, w.tab.intoFrame(ctx, piece.Frame, func(ctx context.Context, doc *document) error {
 					return w.enter(ctx, element{doc: doc}, want)
-				}))
+				})))
 			}
 		case top.Done:
 			if w.stack = w.stack[:len(w.stack)-1]; len(w.stack) > 0 {
-				w.out.add("(end of frame)")
+				w.out.add(w.write(top.doc, frameEnd))
 			}
 		case w.out.text.Len() > 0:
 			return w.out.take(), false, nil
@@ -152,7 +157,7 @@ func (w *walk) advance(ctx context.Context, top *frameWalk, want int) error {
 		top.doc = doc
 		doc.learnFrames(ctx)
 		var step walkStep
-		if err = doc.call(ctx, "snapshot.next", &step, top.Walk, want); err == nil {
+		if err = doc.call(ctx, "snapshot.next", &step, top.Walk, top.Step, want); err == nil {
 			top.walkStep = step
 		}
 	}

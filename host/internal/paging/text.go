@@ -61,7 +61,7 @@ func (t *text) read(ctx context.Context, offset, maxChars int) (cut, error) {
 	}
 	rest := t.known[start:]
 	length := partLength(rest, maxChars)
-	if t.more != nil && length == len(rest) {
+	if length == len(rest) {
 		length = len(bytes.TrimSuffix(rest, []byte("\n")))
 	}
 	end := start + length
@@ -109,7 +109,9 @@ func partLength(rest []byte, maxChars int) int {
 	if length == len(rest) {
 		return length
 	}
-	if lineEnd := bytes.LastIndexByte(rest[:length+1], '\n'); lineEnd > 0 {
+	// A line this long may not fit any part, so holding it over would only waste this one.
+	const longLine = 10_000
+	if lineEnd := bytes.LastIndexByte(rest[:length+1], '\n'); lineEnd > 0 && length-lineEnd < longLine {
 		return lineEnd
 	}
 	// The next part starts a line of its result, where the rest of this line must not read as ours.

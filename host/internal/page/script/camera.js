@@ -185,7 +185,7 @@ export function markers(asked, limit) {
   for (const line of survey.lines) {
     for (const text of line.controls ?? []) {
       const element = liveElement(Number(REF_MARK.exec(text)?.[1]));
-      if (!element || /^(scrollable|dialog)\b/.test(text)) continue;
+      if (!element || /^(scrollable|dialog|grid|treegrid|table)\b/.test(text)) continue;
       const isStoodIn = controlRole(element) && sightInPage(element) !== SHOWN;
       const surface = (isStoodIn && labelsOf(element).find(isVisible)) || element;
       const box = overlap(unclipped(boxOf(surface), surface), area);

@@ -1,7 +1,7 @@
 // How a control is written: role "name" [ref], then its value and state.
 import { refMark } from "./identity.js";
-import { hintFor, labelsOf, nameOf } from "./names.js";
-import { controlRole, isDisabled, isEditingHost, statedRole } from "./roles.js";
+import { authorsNameOf, contentText, iconOf, labelsOf, nameOf } from "./names.js";
+import { CONTROL_SELECTOR, controlRole, isDisabled, isEditingHost, statedRole } from "./roles.js";
 import { isPassword } from "./secrets.js";
 import { isRendered } from "./sight.js";
 import { quote, shorten, tidy } from "./text.js";
@@ -9,6 +9,7 @@ import { closest, isFrame, isSmall } from "./tree.js";
 
 const OPTIONS_SHOWN = 8;
 const BRIEF_NAME = 60;
+const LETTERS = /\p{L}/u;
 const WORDS = /[\p{L}\p{N}]/u;
 
 /**
@@ -18,8 +19,9 @@ const WORDS = /[\p{L}\p{N}]/u;
  */
 export function controlText(element, role, name) {
   let text = name ? `${role} ${quote(name)} ${refMark(element)}` : `${role} ${refMark(element)}`;
-  if (!WORDS.test(name)) {
-    const hint = hintFor(element);
+  if (!LETTERS.test(name)) {
+    const isField = !/button|link|clickable|menuitem|tab/.test(role);
+    const hint = iconOf(element) || (name || role.endsWith("cell") ? "" : authorsNameOf(element, isField));
     if (hint) text += ` (${hint})`;
   }
   if (role === "link") text += addressOf(element, name);
@@ -84,7 +86,16 @@ function valueText(element) {
   let value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) value = element.value;
   else if (isEditingHost(element)) value = /** @type {HTMLElement} */ (element).innerText.trim();
+  else if (showsValue(element)) value = contentText(element);
   return value ? ` = ${quote(value, 10_000)}` : "";
+}
+
+/**
+ * Whether the element only imitates a text field, and its content is its value.
+ * @param {Element} element
+ */
+export function showsValue(element) {
+  return statedRole(element) === "textbox" && isSmall(element, 5) && !element.querySelector(CONTROL_SELECTOR);
 }
 
 /** @param {HTMLSelectElement} select */

@@ -1,5 +1,5 @@
 // Reads a virtual or lazy list by scrolling through it, giving each row once.
-import { nextFrame, within } from "./clock.js";
+import { nextFrame } from "./clock.js";
 import { Failure } from "./failure.js";
 import { nextChange, version } from "./mutations.js";
 import { Sightings } from "./sightings.js";
@@ -30,6 +30,8 @@ import { Sightings } from "./sightings.js";
 /** @typedef {string | null} Piece Null asks the host to wait for the requests that scrolling started. */
 
 const RENDER_MS = 400;
+// The host must hear from a walk often enough to keep its deadline.
+const HOST_CHECK_MS = 150;
 const GROWTH_MS = 1000;
 const LOADING_MS = 5000;
 const LOADING = /^\W*(loading|загрузка|загружа[а-я]+)(\s+(more|ещ[её]|data|данн[а-я]+))?[\s.…]*$/i;
@@ -111,7 +113,7 @@ export class ListWalk {
         for (const sign of signs) this.lasting.add(sign);
         return;
       }
-      await within(nextChange(seen, Math.min(left, RENDER_MS)), left);
+      await nextChange(seen, Math.min(left, HOST_CHECK_MS));
       await nextFrame();
       yield null;
     }

@@ -1,15 +1,18 @@
 import { isVisible } from "./sight.js";
-import { closest, parentOf } from "./tree.js";
+import { closest, elementAt, parentOf } from "./tree.js";
 
 /** The dialog that covers the page, whether it is marked up as one or only drawn over a backdrop. */
 export function openModal() {
+  // One in a shadow root is found by what it covers.
+  const inFront = closest(elementAt(innerWidth / 2, innerHeight / 2), (element) =>
+    element.matches('dialog:modal,[aria-modal="true"]'),
+  );
+  if (inFront) return inFront;
   const declared = [...document.querySelectorAll('dialog[open],[aria-modal="true"]')].filter(
     (element) => (element.localName !== "dialog" || element.matches(":modal")) && isVisible(element),
   );
+  if (declared.length > 0) return declared[declared.length - 1];
   const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
-  if (declared.length > 0) {
-    return declared.findLast((element) => element.contains(stack[0])) ?? declared[declared.length - 1];
-  }
   if (!stack.some(isBackdrop)) return null;
   let modal = closest(stack[0], isFixed);
   for (let outer = modal; outer; outer = closest(parentOf(outer), isFixed)) modal = outer;

@@ -6,6 +6,7 @@ import { childrenOf } from "./tree.js";
 
 const MAX_DEPTH = 40;
 const MAX_LENGTH = 2000;
+const LONGEST_HINT = 30;
 const NESTED_GROUPS = new Set(["group", "menu", "listbox", "tree"]);
 const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ion|glyphicon|icon|ico|lucide|ti|ri)[-_]+([a-z][\w-]*)/g;
 const ICON_STYLE = /^(?:solid|regular|light|brands|fw|lg|sm|xs|\d+x|spin|button|btn|only)$/;
@@ -19,10 +20,20 @@ export function nameOf(element, role) {
     statedName(element) ||
     labelText(element) ||
     nativeName(element) ||
-    (NAMED_BY_CONTENT.has(role) ? contentText(element) : "") ||
-    tidy(element.getAttribute("title")) ||
+    (NAMED_BY_CONTENT.has(role) && element.localName !== "input" ? contentText(element) : "") ||
+    tooltipOf(element, role) ||
     tidy(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"))
   );
+}
+
+/**
+ * A title that only repeats a field's value does not name it.
+ * @param {Element} element
+ * @param {string} role
+ */
+function tooltipOf(element, role) {
+  const title = tidy(element.getAttribute("title"));
+  return title && role === "textbox" && title === tidy(element.textContent) ? "" : title;
 }
 
 /**
@@ -80,7 +91,18 @@ function labelsByTarget(root) {
 /** @param {Element} element */
 function labelText(element) {
   const labels = labelsOf(element);
-  return labels.length === 0 ? "" : tidy(labels.map((label) => gather(label, element, 0)).join(" "));
+  return labels.length === 0 ? "" : tidy(labels.map((label) => wholeLabel(label, element)).join(" "));
+}
+
+/**
+ * @param {HTMLLabelElement} label
+ * @param {Element} named
+ */
+function wholeLabel(label, named) {
+  const text = gather(label, named, 0);
+  // A styled file field draws its Browse button this way; an asterisk is said by "required".
+  const after = named.matches("[type=file]") && label.textContent?.trim() ? generatedText(label) : "";
+  return `${text} ${after}`;
 }
 
 /** @param {Element} element */
@@ -152,23 +174,37 @@ function generatedText(element) {
 }
 
 /**
- * A word for a control that has no name: its icon, tooltip, or the name that its author uses.
+ * A word for a control whose name has no letters: its tooltip or its icon.
  * @param {Element} element
  */
-export function hintFor(element) {
+export function iconOf(element) {
   for (const attribute of ["data-tooltip", "data-original-title", "data-title", "data-placeholder"]) {
     const tooltip = tidy(element.getAttribute(attribute));
     if (tooltip) return tooltip;
   }
-  const parts = [element, ...[...element.querySelectorAll("i,span,svg,use,img")].slice(0, 5)];
-  for (const part of parts) {
+  const parts = element.firstElementChild ? [...element.querySelectorAll("i,span,svg,use,img")].slice(0, 5) : [];
+  for (const part of [element, ...parts]) {
     for (const [, icon] of (part.getAttribute("class") ?? "").matchAll(ICON_CLASS)) {
       if (!ICON_STYLE.test(icon)) return icon;
     }
-    const file = part === element ? null : (part.getAttribute("href") ?? part.getAttribute("src"));
+    if (part === element) continue;
+    // An icon font that draws words, such as "delete", hides them from the name.
+    const word = part.ariaHidden === "true" ? tidy(part.textContent) : "";
+    if (word && word.length <= LONGEST_HINT) return word;
+    const file = part.getAttribute("href") ?? part.getAttribute("src");
     const picture = file && !file.startsWith("data:") && /([a-z][\w-]{1,30})(?:\.\w+)?$/i.exec(file)?.[1];
     if (picture) return picture;
   }
-  const own = ["name", "data-testid", "id", "class"].map((attribute) => tidy(element.getAttribute(attribute)));
-  return (own.find(Boolean) ?? "").split(" ", 1)[0].slice(0, 30);
+  return "";
+}
+
+/**
+ * What its author calls a control that has neither a name nor an icon. A field's class tells only how it looks.
+ * @param {Element} element
+ * @param {boolean} isField
+ */
+export function authorsNameOf(element, isField) {
+  const own = ["name", "data-testid", "id"].map((attribute) => tidy(element.getAttribute(attribute))).find(Boolean);
+  const classes = isField ? [] : [...element.classList];
+  return (own ?? classes.reduce((a, b) => (b.length > a.length ? b : a), "")).slice(0, LONGEST_HINT);
 }

@@ -1,6 +1,6 @@
 // Turns the rendered tree into a snapshot's lines.
 import { clickability } from "./clickable.js";
-import { controlText, isStoodInFor } from "./controls.js";
+import { controlText, isStoodInFor, showsValue } from "./controls.js";
 import { frameIdOf } from "./frames.js";
 import { refMark } from "./identity.js";
 import { contentText, labelsOf, nameOf, statedName } from "./names.js";
@@ -9,7 +9,7 @@ import { selectorOf } from "./selectors.js";
 import { CLIPPED, isPageBox, isRendered, SHOWN } from "./sight.js";
 import { printable, quote, tidy } from "./text.js";
 import { Traversal } from "./traversal.js";
-import { focusedElement, isFrame, isSmall, shadowOf } from "./tree.js";
+import { focusedElement, isFrame, isSmall, parentOf, shadowOf } from "./tree.js";
 
 /**
  * @typedef {object} Line
@@ -37,6 +37,10 @@ const LONGEST_LINE = 4000;
 const LONGEST_NAME = 200;
 const INLINE_ROLES = new Set(["link", "button", "clickable"]);
 const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+const PICTURES = new Set(["canvas", "video", "audio", "embed", "object"]);
+const MANY_ROWS = 10;
+const MANY_SHAPES = 12;
+const CLINGS = /^[.,;:!?)\]»]/;
 const LIVE_ROLES = new Set(["status", "alert"]);
 const WORDS = /[\p{L}\p{N}]/u;
 
@@ -58,6 +62,12 @@ export class Outline extends Traversal {
     this.line = null;
     this.prefix = "";
     this.spaced = false;
+    /** Whether the space that is due only sets a control apart, so that punctuation may take its place. */
+    this.apart = false;
+    /** @type {Element | null} The item in which a nameless checkbox keeps its line open for the text beside it. */
+    this.awaitsCaption = null;
+    /** @type {Element | null} The last drawing that stood for its shapes. */
+    this.drawing = null;
   }
 
   /**
@@ -99,7 +109,9 @@ export class Outline extends Traversal {
       this.endLine();
       place.row = element;
     }
-    const clickable = place.muted && parent.pointer ? "" : clickability(element, place.pointer && !parent.pointer);
+    const passive = (place.muted && parent.pointer) || PICTURES.has(tag);
+    const clickable = passive ? "" : clickability(element, place.pointer && !parent.pointer);
+    if (clickable && element instanceof SVGElement && isOneOfManyShapes(element)) return this.shape(element, place);
     if (clickable && style.visibility === "visible") {
       if (clickable === "leaf") return this.control(element, "clickable", place);
       place.area = true;
@@ -127,7 +139,7 @@ export class Outline extends Traversal {
     } else if (tag === "img" || tag === "svg" || stated === "img") {
       const name = place.muted ? "" : nameOf(element, "img");
       if (name && seen()) this.writeApart(`img ${quote(name, LONGEST_NAME)}`, element, place);
-    } else if (tag === "canvas" || tag === "video" || tag === "audio" || tag === "embed" || tag === "object") {
+    } else if (PICTURES.has(tag)) {
       if (seen()) this.writeControl(named(tag, element), element, place);
     } else if (tag === "progress" || tag === "meter" || stated === "progressbar") {
       const value = element.getAttribute("aria-valuenow") ?? element.getAttribute("value");
@@ -138,6 +150,8 @@ export class Outline extends Traversal {
       return null;
     } else if (tag === "dialog" || stated === "dialog" || stated === "alertdialog") {
       if (seen()) this.ownLine(named("dialog", element), element, place);
+    } else if (/^(grid|treegrid|table)$/.test(stated) && Number(element.ariaRowCount) > MANY_ROWS && !place.row) {
+      this.ownLine(`${named(stated, element)} (${Number(element.ariaRowCount)} rows in all)`, element, place);
     } else if (place.breaks && !place.row && scrolls(element, style)) {
       this.ownLine(named("scrollable", element), element, place);
     }
@@ -165,16 +179,33 @@ export class Outline extends Traversal {
     if (this.selectors) text += ` css=${selectorOf(element)}`;
     if (element === this.focused) text += FOCUS_MARK;
     const field = !INLINE_ROLES.has(role) && !place.row;
+    this.awaitsCaption = null;
     if (field && this.line?.controls) this.endLine();
     this.writeControl(text, element, withMarksOf(place, element, this.marks));
     if (field && name) this.endLine();
+    else if (field && /checkbox|radio|switch/.test(role) && this.line?.text === text)
+      this.awaitsCaption = itemAround(element);
 
-    if (isEditingHost(element)) return null;
+    if (isEditingHost(element) || (role === "textbox" && showsValue(element))) return this.close(place);
     if (!holdsName || long) return place;
     if (!element.firstElementChild && !shadowOf(element)) return this.close(place);
     if (role !== "treeitem" && !element.querySelector(CONTROL_SELECTOR)) return this.close(place);
     place.muted = true;
     return place;
+  }
+
+  /**
+   * The regions of a map and the bars of a chart are told apart by eye, so the drawing stands for them all.
+   * @param {SVGElement} shape
+   * @param {Place} place
+   */
+  shape(shape, place) {
+    const drawing = shape.ownerSVGElement;
+    if (drawing && drawing !== this.drawing) {
+      this.drawing = drawing;
+      this.writeControl(`${named("drawing", drawing)} (with clickable shapes)`, drawing, place);
+    }
+    return null;
   }
 
   /**
@@ -242,7 +273,10 @@ export class Outline extends Traversal {
     const spacedOut = printable(data).replace(/\s+/g, " ");
     const words = spacedOut.trim();
     if (spacedOut.startsWith(" ")) this.spaced = true;
+    else if (this.apart && CLINGS.test(words)) this.spaced = false;
+    this.apart = false;
     if (!words) return;
+    this.awaitsCaption = null;
     const line = this.write(place.row ? words.replaceAll("|", "\\|") : words, node, place);
     line.marks |= this.marks?.get(node) ?? 0;
     this.spaced = spacedOut.endsWith(" ");
@@ -254,6 +288,7 @@ export class Outline extends Traversal {
    * @param {import("./traversal.js").Level<Place>} level
    */
   leave({ element, display, state: place }) {
+    if (element === this.awaitsCaption) this.awaitsCaption = null;
     if (place.row === element) {
       // A row of empty cells is a spacer.
       if (this.line && !/[^| ]/.test(this.line.text)) this.line = null;
@@ -273,7 +308,8 @@ export class Outline extends Traversal {
    * @param {Place} place
    */
   gap(place) {
-    if (place.row) this.spaced = true;
+    this.apart = false;
+    if (place.row || this.awaitsCaption) this.spaced = true;
     else this.endLine();
   }
 
@@ -290,6 +326,7 @@ export class Outline extends Traversal {
       this.prefix = "";
     }
     this.line.marks |= place.marks;
+    this.apart = false;
     this.spaced = false;
     return this.line;
   }
@@ -315,6 +352,8 @@ export class Outline extends Traversal {
     const line = this.writeApart(text, element, place);
     line.controls ??= [];
     line.controls.push(text);
+    this.apart = text.endsWith("\x02");
+    if (line.text.length > LONGEST_LINE && !place.row) this.endLine();
   }
 
   /**
@@ -329,6 +368,7 @@ export class Outline extends Traversal {
   }
 
   endLine() {
+    this.awaitsCaption = null;
     if (!this.line) return;
     this.lines.push(this.line);
     this.characters += this.line.text.length + 1;
@@ -343,6 +383,29 @@ export class Outline extends Traversal {
 function named(kind, element) {
   const name = nameOf(element, kind);
   return name ? `${kind} ${quote(name, LONGEST_NAME)} ${refMark(element)}` : `${kind} ${refMark(element)}`;
+}
+
+/** @param {SVGElement} shape */
+function isOneOfManyShapes(shape) {
+  const drawing = shape.ownerSVGElement;
+  return drawing !== null && !isSmall(drawing, MANY_SHAPES) && !nameOf(shape, "clickable");
+}
+
+/**
+ * The smallest element around a control that has text, if the control is what it starts with.
+ * @param {Element} control
+ */
+function itemAround(control) {
+  let item = parentOf(control);
+  for (let climbed = 0; item && climbed < 4 && isSmall(item, 30); climbed++, item = parentOf(item)) {
+    if (item.querySelector("input,[role=checkbox],[role=radio],[role=switch]") !== control) break;
+    if (!item.textContent?.trim()) continue;
+    const before = document.createRange();
+    before.setStart(item, 0);
+    before.setEndBefore(control);
+    return WORDS.test(before.toString()) ? null : item;
+  }
+  return null;
 }
 
 /**

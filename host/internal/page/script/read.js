@@ -16,7 +16,13 @@ import { closest, contains, isFrame, parentOf, queryAll } from "./tree.js";
  * @typedef {object} Reading
  * @property {Iterator<string> | AsyncIterator<string | null>} pieces
  * @property {ListWalk} [list]
+ * @property {{after: number, step: Promise<Step>}} [last] the latest step, in case its answer did not reach the host
  * @property {() => string} [shortfall] what the reader should know once all has been read
+ */
+
+/**
+ * Settle asks the host to wait for the page's requests before it calls again.
+ * @typedef {{text: string, done: boolean, settle: boolean, shortfall: string}} Step
  */
 
 const KEPT_READINGS = 16;
@@ -159,22 +165,30 @@ function surroundingsOfContent() {
 
 /**
  * @param {number} id
+ * @param {number} after how many steps the host has
  * @param {number} want characters
- * @returns {Promise<{text: string, done: boolean, settle: boolean, shortfall: string}>}
- *   settle asks the host to wait for the page's requests before it calls again
  */
-export async function next(id, want) {
+export function next(id, after, want) {
   const reading = readings.get(id);
   if (!reading) throw new Failure("bad_argument", "this cursor has expired. Read again without it.");
+  if (reading.last?.after !== after) reading.last = { after, step: step(reading, want) };
+  return reading.last.step;
+}
+
+/**
+ * @param {Reading} reading
+ * @param {number} want
+ * @returns {Promise<Step>}
+ */
+async function step(reading, want) {
   if (reading.list?.begun) await reading.list.reel.takeAgain();
   const deadline = performance.now() + MS_PER_CALL;
   let text = "";
   while (text.length < want && performance.now() < deadline) {
     const { value, done } = await reading.pieces.next();
     if (done) {
-      await pause(id);
-      readings.delete(id);
-      return { text, done, settle: false, shortfall: reading.shortfall?.() ?? "" };
+      await reading.list?.reel.giveBack();
+      return { text, done: true, settle: false, shortfall: reading.shortfall?.() ?? "" };
     }
     if (value === null) return { text, done: false, settle: true, shortfall: "" };
     text += value;
@@ -187,5 +201,7 @@ export async function next(id, want) {
  * @param {number} id
  */
 export async function pause(id) {
-  await readings.get(id)?.list?.reel.giveBack();
+  const reading = readings.get(id);
+  await Promise.allSettled([reading?.last?.step]);
+  await reading?.list?.reel.giveBack();
 }

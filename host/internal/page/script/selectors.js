@@ -2,6 +2,9 @@
 import { Failure } from "./failure.js";
 import { queryAll, shadowOf } from "./tree.js";
 
+/** @type {Map<Node, {positions: Map<Element, number>, tags: Map<string, number>}>} By parent; valid until the running script returns. */
+const families = new Map();
+
 /**
  * A selector that matches this element alone in its document.
  * @param {Element} element
@@ -33,10 +36,18 @@ function ownSelectors(element) {
 /** @param {Element} element */
 function positionOf(element) {
   const tag = CSS.escape(element.localName);
-  if (!element.previousElementSibling && !element.nextElementSibling) return tag;
-  let position = 1;
-  for (let sibling = element.previousElementSibling; sibling; sibling = sibling.previousElementSibling) position++;
-  return `${tag}:nth-child(${position})`;
+  const parent = /** @type {ParentNode} */ (element.parentNode);
+  let family = families.get(parent);
+  if (!family) {
+    if (families.size === 0) queueMicrotask(() => families.clear());
+    family = { positions: new Map(), tags: new Map() };
+    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+      family.positions.set(child, family.positions.size + 1);
+      family.tags.set(child.localName, (family.tags.get(child.localName) ?? 0) + 1);
+    }
+    families.set(parent, family);
+  }
+  return family.tags.get(element.localName) === 1 ? tag : `${tag}:nth-child(${family.positions.get(element)})`;
 }
 
 /**

@@ -1,5 +1,5 @@
 // What a person can see of an element.
-import { parentOf } from "./tree.js";
+import { closest, elementAt, parentOf } from "./tree.js";
 
 export const SHOWN = 0;
 /** Rendered but not legible, like screen-reader text or a button that appears on hover. Its controls count. */
@@ -28,8 +28,10 @@ export function sightOf(element, style, display, inherited) {
     sight = Math.max(sight, FAINT);
   }
   if (position === "absolute" || position === "fixed") {
-    const offScreen = Number.parseFloat(style.left) <= FAR_OFF_SCREEN && element.getBoundingClientRect().right <= 0;
-    if (offScreen || /^rect\([01]px, [01]px,/.test(style.clip)) sight = Math.max(sight, FAINT);
+    sight = Math.max(sight, sightOfPlaced(element, style, position));
+  }
+  if (display !== "inline" && !display.startsWith("table") && style.transform !== "none" && isMovedAway(element)) {
+    return FIELDS.has(element.localName) ? Math.max(sight, FAINT) : CLIPPED;
   }
   if (display !== "inline" && style.overflowY !== "visible" && !isPageBox(element)) {
     const side = Math.min(element.clientWidth, element.clientHeight);
@@ -37,6 +39,59 @@ export function sightOf(element, style, display, inherited) {
     if (side === 1) sight = Math.max(sight, FAINT);
   }
   return sight;
+}
+
+/**
+ * Screen-reader text is put far away or clipped to nothing, and a closed drawer waits beside the viewport.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} position
+ */
+function sightOfPlaced(element, style, position) {
+  if (/^rect\([01]px, [01]px,/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return FAINT;
+  if (position === "fixed" && element instanceof HTMLElement && !element.offsetParent) {
+    const box = element.getBoundingClientRect();
+    const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    // A frame that is out of sight may have no viewport to be outside of.
+    if (!outside || box.width === 0 || box.height === 0 || innerWidth === 0) return SHOWN;
+    return element.matches("a,button,input,textarea,select") || element.contains(document.activeElement)
+      ? FAINT
+      : CLIPPED;
+  }
+  if (Number.parseFloat(style.left) <= FAR_OFF_SCREEN && element.getBoundingClientRect().right <= 0) return FAINT;
+  const above = Number.parseFloat(style.top) <= FAR_OFF_SCREEN && element.getBoundingClientRect().bottom + scrollY <= 0;
+  // A list that grows upwards does keep its rows there.
+  return above && !isScrolledUpTo(element) ? FAINT : SHOWN;
+}
+
+/** @param {Element} element */
+function isScrolledUpTo(element) {
+  return (
+    closest(
+      parentOf(element),
+      (area) => !isPageBox(area) && area.scrollHeight > area.clientHeight + 1 && clipsAcross(area),
+    ) !== null
+  );
+}
+
+/** @param {Element} element */
+function clipsAcross(element) {
+  return getComputedStyle(element).overflowX !== "visible";
+}
+
+/**
+ * Whether a transform has shrunk the element to nothing, or slid it, as a whole pane, out of its window.
+ * @param {Element} element
+ */
+function isMovedAway(element) {
+  if (!(element instanceof HTMLElement) || element.offsetWidth === 0 || element.offsetHeight === 0) return false;
+  const box = element.getBoundingClientRect();
+  if (box.width === 0 || box.height === 0) return true;
+  const holder = closest(parentOf(element), clipsAcross);
+  if (!holder || !/hidden|clip/.test(getComputedStyle(holder).overflowX)) return false;
+  const view = holder.getBoundingClientRect();
+  const isPane = box.width >= 0.8 * view.width && getComputedStyle(element).position !== "fixed";
+  return isPane && (box.left >= view.right - 1 || box.right <= view.left + 1);
 }
 
 /** @param {Element} element */
@@ -52,7 +107,10 @@ function escapesClipping(element, position) {
   if (position === "fixed") return true;
   if (position !== "absolute" || !(element instanceof HTMLElement)) return false;
   const container = element.offsetParent;
-  return !container || sightInPage(container) < CLIPPED;
+  if (!container || sightInPage(container) < CLIPPED) return true;
+  // The handle of a closed drawer sticks out of it.
+  const box = element.getBoundingClientRect();
+  return element.contains(elementAt(box.x + box.width / 2, box.y + box.height / 2));
 }
 
 /**

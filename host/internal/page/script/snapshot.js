@@ -1,4 +1,5 @@
 // The host's entry points for snapshots and for each client's last look.
+import { Context } from "./context.js";
 import { Failure } from "./failure.js";
 import { elementOf } from "./identity.js";
 import { glance, Look } from "./look.js";
@@ -8,11 +9,14 @@ import { NearbySurvey, Survey } from "./survey.js";
 
 /**
  * @typedef {object} Walk
- * @property {Survey} survey
- * @property {boolean} controlsOnly
+ * @property {Survey | null} survey null once it is done
+ * @property {(line: import("./outline.js").Line) => string} write
+ * @property {Step | null} last the latest step, in case its answer did not reach the host
  */
 
 /** Lines, then the frame whose content follows them. @typedef {{text: string, frame?: string}} Piece */
+
+/** @typedef {{walk: number, step: number, pieces: Piece[], done: boolean, title: string}} Step */
 
 const KEPT_WALKS = 16;
 // Bounds one call, so that the page stays responsive and a deadline can end a walk.
@@ -37,38 +41,53 @@ export function start({ root, mode, selectors, client }, want) {
   const survey = mode === "viewport" ? new NearbySurvey(options) : new Survey(options);
   // A narrowed or decorated walk has other lines than the comparison will.
   if (client) setLook(client, root || selectors || mode === "viewport" ? glance() : survey);
-  walks.set(++lastWalk, { survey, controlsOnly: mode === "controls" });
+  walks.set(++lastWalk, { survey, write: writerFor(mode), last: null });
   walks.delete(lastWalk - KEPT_WALKS);
-  return next(lastWalk, want);
+  return next(lastWalk, 0, want);
+}
+
+/**
+ * @param {string | undefined} mode
+ * @returns {Walk["write"]}
+ */
+function writerFor(mode) {
+  if (mode === "controls") return controlsOf;
+  if (mode !== "find") return (line) => line.text;
+  const context = new Context();
+  return (line) => context.markOf(line) + line.text;
 }
 
 /**
  * @param {number} id
+ * @param {number} after the last step that the host has
  * @param {number} want characters
+ * @returns {Step}
  */
-export function next(id, want) {
+export function next(id, after, want) {
   const walk = walks.get(id);
-  if (!walk) throw new Failure("bad_argument", "this cursor has expired. Read again without it.");
-  const survey = walk.survey;
+  if (walk?.last && walk.last.step > after) return walk.last;
+  const survey = walk?.survey;
+  if (!survey) throw new Failure("bad_argument", "this cursor has expired. Read again without it.");
   survey.resume();
   const first = survey.lines.length;
   const lastNode = survey.visited + NODES_PER_CALL;
   const lastCharacter = survey.characters + want;
   survey.advance(() => survey.characters > lastCharacter || survey.visited > lastNode);
-  if (survey.done) walks.delete(id);
+  if (survey.done) walk.survey = null;
 
   /** @type {Piece[]} */
   const pieces = [];
   let texts = [];
   for (const line of survey.lines.slice(first)) {
-    const text = walk.controlsOnly ? controlsOf(line) : line.text;
+    const text = walk.write(line);
     if (text) texts.push(text.replace(FOCUS_MARK, " focused"));
     if (line.frame === undefined) continue;
     pieces.push({ text: texts.join("\n"), frame: line.frame || "unknown" });
     texts = [];
   }
   if (texts.length > 0) pieces.push({ text: texts.join("\n") });
-  return { walk: id, pieces, done: survey.done, title: document.title };
+  walk.last = { walk: id, step: after + 1, pieces, done: survey.done, title: document.title };
+  return walk.last;
 }
 
 /**
