@@ -85,30 +85,38 @@ func (s *server) mcpServer() *mcp.Server {
 		&mcp.Implementation{Name: "yandex-browser-mcp", Title: "Yandex Browser MCP", Version: s.options.Version},
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
-	// Read-only mode registers the tools that it does not list too, so that a call to one is told why it fails.
+	// The SDK takes longer over the schemas than all the rest of the start, so it learns of each
+	// tool at its first call. That includes those that read-only mode does not list, which can then say why.
+	register := map[string]func(){}
 	for _, t := range s.tools {
-		server.AddTool(t.definition(s.options.ReadOnly), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.call(ctx, t, request), nil
+		register[t.name()] = sync.OnceFunc(func() {
+			server.AddTool(t.definition(s.options.ReadOnly), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return s.call(ctx, t, request), nil
+			})
 		})
 	}
-	server.AddReceivingMiddleware(s.intercept)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler { return s.intercept(next, register) })
 	return server
 }
 
 // intercept lists the tools in the manual's order, suggests a name for an unknown one, and keeps
 // a panic in the SDK from ending the process.
-func (s *server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
+func (s *server) intercept(next mcp.MethodHandler, register map[string]func()) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
 		defer func() {
 			if fault := recover(); fault != nil {
 				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprint("internal error: ", fault)}
 			}
 		}()
-		if call, ok := request.(*mcp.CallToolRequest); ok && s.tools.find(call.Params.Name) == nil {
-			return nil, &jsonrpc.Error{
-				Code:    jsonrpc.CodeInvalidParams,
-				Message: fmt.Sprintf("unknown tool %s. The nearest is %q.", quote(call.Params.Name), s.tools.nearest(call.Params.Name)),
+		if call, ok := request.(*mcp.CallToolRequest); ok {
+			name := call.Params.Name
+			if register[name] == nil {
+				return nil, &jsonrpc.Error{
+					Code:    jsonrpc.CodeInvalidParams,
+					Message: fmt.Sprintf("unknown tool %s. The nearest is %q.", quote(name), s.tools.nearest(name)),
+				}
 			}
+			register[name]()
 		}
 		result, err = next(ctx, method, request)
 		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
