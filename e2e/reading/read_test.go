@@ -210,3 +210,32 @@ func TestScrollCollectsAVirtualTableThatDoesNotNumberItsRows(t *testing.T) {
 		})()</script>`)
 	same(t, bodyOf(tab.Call("browser_read", args{"scroll": true, "format": "csv"})), gridRows(200, 2, ","))
 }
+
+func TestScrollKeepsAGridsGroupedHeadersAndPinnedRowsInPlace(t *testing.T) {
+	tab := openGrid(harness.New(t), 120, 2, `options.columnDefs = [{headerName: "Both", children: columnDefs}];
+		options.pinnedTopRowData = [{n: "Top"}]; options.pinnedBottomRowData = [{n: "Sum"}]`)
+	want := "Both,\n" + strings.Replace(gridRows(120, 2, ","), "\n", "\nrTopc1,rTopc2\n", 1) + "\nrSumc1,rSumc2"
+	same(t, bodyOf(tab.Call("browser_read", args{"format": "csv", "scroll": true})), want)
+	harness.Contains(t, tab.Call("browser_read", args{"scroll": true}), "| r1c1 | r1c2 |", "| r120c1 | r120c2 |")
+}
+
+func TestScrollFindsTheListOfAnAppByItself(t *testing.T) {
+	w := harness.New(t)
+	messages := numbered(60, func(n int) string { return fmt.Sprint("message ", n) })
+	for name, page := range map[string]string{
+		"growing upwards": `<div style="height:300px;overflow:auto;display:flex;flex-direction:column-reverse"><div><div>` +
+			strings.ReplaceAll(messages, "\n", "</div><div>") + `</div></div></div>`,
+		"of uneven rows, in a frame": `<iframe width=900 height=600 src="` + harness.CrossSite(w.Site.Page(`
+			<div id="view" style="height:400px;overflow:auto;overflow-anchor:none"><div id="track" style="box-sizing:border-box;height:4800px"></div></div><script>
+			const heights = Array.from({length: 60}, (_, i) => [20, 70, 150][i % 3]);
+			(view.onscroll = () => {
+				let [first, top] = [0, 0];
+				while (top + heights[first] <= view.scrollTop) top += heights[first++];
+				track.style.paddingTop = top + "px";
+				track.innerHTML = heights.slice(first, first + 8).map((h, i) => "<div style='height:" + h + "px'>message " + (first + i + 1) + "</div>").join("");
+			})()</script>`)) + `"></iframe>`,
+	} {
+		t.Log(name)
+		same(t, bodyOf(w.OpenHTML(page).Call("browser_read", args{"scroll": true})), messages)
+	}
+}

@@ -195,3 +195,13 @@ func TestABlockedSitesFrameIsNeverPictured(t *testing.T) {
 	tab.Eval("scrollTo(0, 1400)")
 	tab.Fail(broker.Denied, "browser_screenshot", nil)
 }
+
+func TestABackgroundTabOfARealWindowIsPicturedAndPrinted(t *testing.T) {
+	w := harness.NewPrivate(t, harness.Options{Headed: true})
+	tab := w.OpenBackground(w.Site.Page(redButton))
+	for _, with := range []args{nil, {"fullPage": true}} {
+		picture, _ := shoot(t, tab, with)
+		near(t, redPart(picture), image.Rect(300, 220, 340, 240))
+	}
+	tab.Call("browser_screenshot", args{"format": "pdf", "path": filepath.Join(w.WorkDir, "page.pdf")})
+}

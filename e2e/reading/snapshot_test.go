@@ -233,3 +233,26 @@ func TestTabsThatAreNotPagesSayWhatTheyAre(t *testing.T) {
 		}
 	}
 }
+
+func TestFieldsNamedLikeDOMMembersDoNoHarm(t *testing.T) {
+	var fields strings.Builder
+	for name := range strings.FieldsSeq("id role children localName nodeType matches getAttribute nextSibling firstChild childNodes parentNode parentElement") {
+		fields.WriteString(`<input type="hidden" name="` + name + `">`)
+	}
+	tab := harness.New(t).OpenHTML(`<p>Before</p><form onsubmit="window.sent = true; return false">` + fields.String() + `Inside <button>Send</button></form><p>After</p>`)
+	same(t, snapshotOf(tab, nil), "Before\nInside button \"Send\" [e]\nAfter")
+	for _, with := range []args{nil, {"format": "html"}} {
+		inOrder(t, tab.Call("browser_read", with), "Before", "Inside", "After")
+	}
+	harness.Contains(t, snapshotOf(tab, args{"selectors": true}), "css=body>form>button")
+	harness.Contains(t, tab.Call("browser_find", args{"query": "inside"}), "Send")
+	tab.Call("browser_click", args{"target": "text=Send"})
+	tab.Expect("window.sent", true)
+}
+
+func TestTypographyThatChangesTheMeaningIsKept(t *testing.T) {
+	tab := harness.New(t).OpenHTML(`<p><del>2000</del> 1500 for 10<sup>2</sup></p><table><tr><th aria-sort="ascending">A<th>B<th>C<th>D
+		<tr aria-selected="true"><td rowspan="2">1<td colspan="2">2<td>4</table>`)
+	same(t, snapshotOf(tab, nil), "~~2000~~ 1500 for 10^2\n| (ascending) A | B | C | D |\n| (2 rows) 1 | 2 | | 4 | selected")
+	harness.Contains(t, tab.Call("browser_read", args{"format": "text"}), "~~2000~~ 1500 for 10^2")
+}

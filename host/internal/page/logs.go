@@ -16,7 +16,7 @@ const keptSecrets = 50
 // Logs implements browser_logs.
 func (t *Tab) Logs(op *Op, request broker.Logs) (broker.Result, error) {
 	view := logs.View{Allows: t.browser.Rules().Allows, Secrets: t.passwords(op.Ctx)}
-	text := ""
+	var text string
 	if request.RequestID == "" {
 		text = t.log.List(request.Kind, request.Query, view)
 	} else {

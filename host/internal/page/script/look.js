@@ -1,4 +1,5 @@
 // What someone has seen of this document, and how the document differs from that now.
+import { memberOf } from "./forms.js";
 import { mutationListeners, version } from "./mutations.js";
 import { FOCUS_MARK } from "./outline.js";
 import { covers, NearbySurvey, RepeatSurvey, Survey } from "./survey.js";
@@ -123,7 +124,7 @@ export class Look {
 
   /** @param {Line} line */
   leftByItself(line) {
-    for (let node = /** @type {Node | null} */ (line.node); node; node = node.parentNode) {
+    for (let node = /** @type {Node | null} */ (line.node); node; node = memberOf(node, "parentNode")) {
       const mutation = this.mutated.get(node);
       if (mutation && (mutation.kind !== "attribute" || node === line.node.parentNode)) return mutation.background;
     }

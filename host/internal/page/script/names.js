@@ -161,6 +161,7 @@ function contribution(element, named, depth) {
   const own = tidy(element.getAttribute("aria-label")) || nativeName(element);
   if (own) return ` ${own} `;
   const text = gather(element, named, depth + 1) || tidy(element.getAttribute("title"));
+  if ((tag === "del" || tag === "s") && text.trim()) return ` ~~${text.trim()}~~ `;
   return display === "inline" || display === "contents" ? text : ` ${text} `;
 }
 

@@ -7,7 +7,7 @@ import { contentText, labelsOf, nameOf, statedName } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isEditingHost, NAMED_BY_CONTENT, statedRole } from "./roles.js";
 import { selectorOf } from "./selectors.js";
 import { CLIPPED, isPageBox, isRendered, SHOWN } from "./sight.js";
-import { printable, quote, tidy } from "./text.js";
+import { isExponent, printable, quote, tidy } from "./text.js";
 import { Traversal } from "./traversal.js";
 import { focusedElement, isFrame, isSmall, parentOf, shadowOf } from "./tree.js";
 
@@ -27,6 +27,7 @@ import { focusedElement, isFrame, isSmall, parentOf, shadowOf } from "./tree.js"
  * @property {Element | null} row the table row whose line it is in
  * @property {number} marks
  * @property {boolean} breaks its end is a line's end
+ * @property {boolean} [struck] its text is crossed out, as an old price is
  * @property {boolean} area it reacts to a click as a whole
  */
 
@@ -38,6 +39,7 @@ const LONGEST_NAME = 200;
 const INLINE_ROLES = new Set(["link", "button", "clickable"]);
 const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 const PICTURES = new Set(["canvas", "video", "audio", "embed", "object"]);
+const LONGEST_SPAN = 30;
 const MANY_ROWS = 10;
 const MANY_SHAPES = 12;
 const CLINGS = /^[.,;:!?)\]»]/;
@@ -82,7 +84,8 @@ export class Outline extends Traversal {
   enter(element, style, display, sight, parent) {
     if (element === this.omitted) return null;
     const tag = element.localName;
-    const inline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
+    const inline =
+      display.startsWith("inline") || display === "contents" || display.startsWith("ruby") || display.endsWith("math");
     /** @type {Place} */
     const place = {
       muted: parent.muted,
@@ -91,6 +94,7 @@ export class Outline extends Traversal {
       marks: parent.marks | (this.marks?.get(element) ?? 0),
       breaks: !inline || tag === "br",
       area: false,
+      struck: parent.struck || tag === "del" || tag === "s" || tag === "strike",
     };
     if (place.breaks) this.gap(parent);
     else if (display !== "inline" && display !== "contents") this.spaced = true;
@@ -102,7 +106,7 @@ export class Outline extends Traversal {
     if (element instanceof HTMLLabelElement && element.control) return this.label(element, element.control, place);
     if (place.row && (tag === "td" || tag === "th" || CELL_ROLES.has(stated))) {
       this.spaced = true;
-      this.write("|", element, place);
+      this.write(cellEdge(element), element, place);
       this.spaced = true;
       if (stated && isCellControl(element)) return this.control(element, stated, place);
     } else if ((tag === "tr" || stated === "row") && !place.row && isPlainRow(element)) {
@@ -134,6 +138,12 @@ export class Outline extends Traversal {
     if (/^h[1-6]$/.test(tag) || stated === "heading") {
       const level = Number(element.getAttribute("aria-level") ?? tag[1]) || 2;
       if (!place.row) this.prefix = `${"#".repeat(Math.min(Math.max(level, 1), 6))} `;
+    } else if (tag === "sup") {
+      if (!place.muted && isExponent(element) && seen()) this.write("^", element, place);
+    } else if (stated === "radiogroup") {
+      const name = statedName(element);
+      if (name && !element.hasAttribute("aria-labelledby") && seen())
+        this.writeApart(`group ${quote(name, LONGEST_NAME)}`, element, place);
     } else if (isFrame(element)) {
       if (seen()) this.frame(element, place);
     } else if (tag === "img" || tag === "svg" || stated === "img") {
@@ -174,7 +184,7 @@ export class Outline extends Traversal {
     let text = controlText(element, role, name);
     if (stated && !long) {
       const shown = contentText(element);
-      if (WORDS.test(shown) && !name.includes(shown)) text += ` ${quote(shown)}`;
+      if (/\p{N}|\p{L}{2}/u.test(shown) && !name.includes(shown)) text += ` ${quote(shown)}`;
     }
     if (this.selectors) text += ` css=${selectorOf(element)}`;
     if (element === this.focused) text += FOCUS_MARK;
@@ -277,7 +287,8 @@ export class Outline extends Traversal {
     this.apart = false;
     if (!words) return;
     this.awaitsCaption = null;
-    const line = this.write(place.row ? words.replaceAll("|", "\\|") : words, node, place);
+    const shown = place.struck ? `~~${words}~~` : words;
+    const line = this.write(place.row ? shown.replaceAll("|", "\\|") : shown, node, place);
     line.marks |= this.marks?.get(node) ?? 0;
     this.spaced = spacedOut.endsWith(" ");
     if (line.text.length > LONGEST_LINE) this.endLine();
@@ -293,6 +304,7 @@ export class Outline extends Traversal {
       // A row of empty cells is a spacer.
       if (this.line && !/[^| ]/.test(this.line.text)) this.line = null;
       if (this.line) this.writeApart("|", element, place);
+      if (this.line && element.ariaSelected === "true") this.writeApart("selected", element, place);
       if (this.line && place.area) this.writeControl(`clickable ${refMark(element)}`, element, place);
       this.endLine();
     } else if (place.breaks) {
@@ -383,6 +395,19 @@ export class Outline extends Traversal {
 function named(kind, element) {
   const name = nameOf(element, kind);
   return name ? `${kind} ${quote(name, LONGEST_NAME)} ${refMark(element)}` : `${kind} ${refMark(element)}`;
+}
+
+/**
+ * What opens a cell: an empty cell for each further column of the one before, so that columns line up, and its own notes.
+ * @param {Element} cell
+ */
+function cellEdge(cell) {
+  const before = cell.previousElementSibling;
+  const skipped = before instanceof HTMLTableCellElement ? Math.min(before.colSpan - 1, LONGEST_SPAN) : 0;
+  const edge = skipped > 0 ? `${"| ".repeat(skipped)}|` : "|";
+  if (!cell.hasAttributes()) return edge;
+  if (cell instanceof HTMLTableCellElement && cell.rowSpan > 1) return `${edge} (${cell.rowSpan} rows)`;
+  return /^(a|de)scending$/.test(cell.ariaSort ?? "") ? `${edge} (${cell.ariaSort})` : edge;
 }
 
 /** @param {SVGElement} shape */

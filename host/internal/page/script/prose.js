@@ -4,7 +4,7 @@ import { escapeMarkdown, fenceFor, imageMarkdown, itemIndent, languageOf, markOf
 import { isPassword } from "./secrets.js";
 import { SHOWN } from "./sight.js";
 import { cellsOf, isDataTable, isRow, rowsOf, rowWriter } from "./tables.js";
-import { printable, tidy } from "./text.js";
+import { isExponent, printable, tidy } from "./text.js";
 import { Traversal } from "./traversal.js";
 import { isFrame } from "./tree.js";
 import { Writer } from "./writer.js";
@@ -67,7 +67,7 @@ class Prose extends Traversal {
     const level = /^h[1-6]$/.test(tag) ? Number(tag[1]) : element.role === "heading" ? headingLevel(element) : 0;
     if (parent.beside && !level && isPhrase(element)) context.spaced = true;
     else if (display.startsWith("inline-")) context.spaced = true;
-    else if (!/^(inline|contents|ruby|math)/.test(display)) {
+    else if (!/^(inline|contents|ruby)|math$/.test(display)) {
       context.breaks = (level || PARAGRAPHS.has(tag)) && !listed && !verbatim && !this.options.cell ? 2 : 1;
     }
     context.beside = display.endsWith("flex") && style.flexDirection.startsWith("row");
@@ -76,10 +76,13 @@ class Prose extends Traversal {
       this.separate(context);
       return null;
     }
+    if (tag === "sup" && sight === SHOWN && isExponent(element)) this.writer.write("^");
     if (level || tag === "summary") context.titled = true;
     if (tag === "pre") context.literal = context.verbatim = true;
     if (this.blocks && !verbatim) this.openBlock(element, level, context);
-    if (this.options.markdown && !context.literal) this.openMark(element, context);
+    // Even plain text must not pass an old price off as the present one.
+    const marked = this.options.markdown || (!this.options.cell && (tag === "del" || tag === "s"));
+    if (marked && !context.literal) this.openMark(element, context);
     return context;
   }
 
@@ -105,8 +108,7 @@ class Prose extends Traversal {
       if (shown && text) writer.write(text);
     } else if (tag === "input" || tag === "textarea" || tag === "select") {
       if (isData) this.writeLines(fieldValue(element), false);
-      else if (context.listed && element.matches(":checked") && element.matches("[type=checkbox]"))
-        this.writeLines("☑", false);
+      else if (context.listed && element.matches("[type=checkbox]:checked")) writer.lead = "☑ ";
       writer.space();
     } else if (isFrame(element)) {
       if (!shown) return true;
@@ -146,7 +148,7 @@ class Prose extends Traversal {
       context.list = { next: first, step: element.reversed ? -1 : 1 };
     } else if (tag === "ul" || element.role === "list") {
       context.list = { next: null, step: 0 };
-    } else if ((tag === "li" || element.role === "listitem") && context.breaks) {
+    } else if (isItem(element) && context.breaks) {
       const list = context.list ?? { next: null, step: 0 };
       if (list.next !== null && element instanceof HTMLLIElement && element.hasAttribute("value"))
         list.next = element.value;
@@ -176,13 +178,14 @@ class Prose extends Traversal {
   }
 
   /** @param {Level<Context>} level */
-  leave({ state }) {
+  leave({ element, state }) {
     const writer = this.writer;
     if (state.mark) writer.close(writer.marks.pop());
     if (state.fence) {
       writer.breaks = 1;
       writer.write(state.fence);
     }
+    if (writer.lead && isItem(element)) writer.write("");
     if (state.indented) writer.indents.pop();
     this.separate(state);
   }
@@ -277,6 +280,11 @@ class Prose extends Traversal {
     }
     writer.break(2);
   }
+}
+
+/** @param {Element} element */
+function isItem(element) {
+  return element.localName === "li" || element.role === "listitem";
 }
 
 /** @param {Element} element */

@@ -1,5 +1,6 @@
 // CSS selectors for controls. " >>> " steps from a shadow host into its root.
 import { Failure } from "./failure.js";
+import { isClobbered, memberOf } from "./forms.js";
 import { queryAll, shadowOf } from "./tree.js";
 
 /** @type {Map<Node, {positions: Map<Element, number>, tags: Map<string, number>}>} By parent; valid until the running script returns. */
@@ -13,8 +14,10 @@ const families = new Map();
 export function selectorOf(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const steps = [];
-  for (let step = /** @type {Element | null} */ (element); step; step = step.parentElement) {
-    const own = ownSelectors(step).find((selector) => root.querySelectorAll(selector).length === 1);
+  for (let step = /** @type {Element | null} */ (element); step; step = memberOf(step, "parentElement")) {
+    const own = (isClobbered(step) ? [] : ownSelectors(step)).find(
+      (selector) => root.querySelectorAll(selector).length === 1,
+    );
     steps.unshift(own ?? positionOf(step));
     if (own) break;
     if (step.parentNode instanceof ShadowRoot) steps.unshift(":host");
@@ -35,19 +38,22 @@ function ownSelectors(element) {
 
 /** @param {Element} element */
 function positionOf(element) {
-  const tag = CSS.escape(element.localName);
-  const parent = /** @type {ParentNode} */ (element.parentNode);
+  const tag = CSS.escape(memberOf(element, "localName"));
+  const parent = /** @type {ParentNode} */ (memberOf(element, "parentNode"));
   let family = families.get(parent);
   if (!family) {
     if (families.size === 0) queueMicrotask(() => families.clear());
     family = { positions: new Map(), tags: new Map() };
-    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+    for (let child = memberOf(parent, "firstElementChild"); child; child = memberOf(child, "nextElementSibling")) {
       family.positions.set(child, family.positions.size + 1);
-      family.tags.set(child.localName, (family.tags.get(child.localName) ?? 0) + 1);
+      const kind = memberOf(child, "localName");
+      family.tags.set(kind, (family.tags.get(kind) ?? 0) + 1);
     }
     families.set(parent, family);
   }
-  return family.tags.get(element.localName) === 1 ? tag : `${tag}:nth-child(${family.positions.get(element)})`;
+  return family.tags.get(memberOf(element, "localName")) === 1
+    ? tag
+    : `${tag}:nth-child(${family.positions.get(element)})`;
 }
 
 /**

@@ -1,4 +1,5 @@
 // An outline that remembers which parts of the page it covered, so that a later one can cover the same.
+import { memberOf } from "./forms.js";
 import { openModal } from "./modal.js";
 import { Outline } from "./outline.js";
 import { childrenOf, closest, isSmall, parentOf } from "./tree.js";
@@ -205,7 +206,11 @@ export class RepeatSurvey extends Survey {
       seen = new Set();
     }
     const children = [];
-    for (let child = level.container.firstChild; child; child = /** @type {ChildNode | null} */ (child.nextSibling)) {
+    for (
+      let child = level.container.firstChild;
+      child;
+      child = /** @type {ChildNode | null} */ (memberOf(child, "nextSibling"))
+    ) {
       if (seen.has(child) || this.dirty.has(child)) children.push(child);
     }
     return this.only(level, children);

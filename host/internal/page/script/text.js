@@ -49,3 +49,11 @@ export function isHighSurrogate(unit) {
 export function quote(text, limit = 2000) {
   return JSON.stringify(shorten(printable(text).toWellFormed(), limit));
 }
+
+/**
+ * Whether raised text would run into the number before it, making 102 of ten squared.
+ * @param {Element} raised
+ */
+export function isExponent(raised) {
+  return !raised.firstElementChild && /^[-−+]?\d/.test(raised.textContent ?? "");
+}

@@ -1,4 +1,5 @@
 import { Failure } from "./failure.js";
+import { isClobbered, memberOf } from "./forms.js";
 import { GONE, SHOWN, sightInPage, sightOf } from "./sight.js";
 import { isHighSurrogate } from "./text.js";
 import { parentOf, shadowOf } from "./tree.js";
@@ -108,9 +109,9 @@ export class Traversal {
         continue;
       }
       level.last = node;
-      level.next = level.list ? (level.list[++level.index] ?? null) : node.nextSibling;
+      level.next = level.list ? (level.list[++level.index] ?? null) : memberOf(node, "nextSibling");
       this.visited++;
-      const type = node.nodeType;
+      const type = memberOf(node, "nodeType");
       if (type === Node.ELEMENT_NODE) this.open(/** @type {Element} */ (node), level.sight, level.state);
       else if (type === Node.TEXT_NODE) this.openText(/** @type {Text} */ (node), level);
     }
@@ -120,8 +121,8 @@ export class Traversal {
   /** Finds the place again after the page has had a chance to change, or fails. */
   resume() {
     for (const level of this.stack) {
-      if (!level.element.isConnected) throw lostPlace();
-      if (level.list || !level.last || level.last.nextSibling === level.next) continue;
+      if (!level.container.isConnected) throw lostPlace();
+      if (level.list || !level.last || memberOf(level.last, "nextSibling") === level.next) continue;
       const nextRemains = level.next?.parentNode === level.container;
       if (level.last.parentNode !== level.container) {
         if (level.next && !nextRemains) throw lostPlace();
@@ -130,7 +131,7 @@ export class Traversal {
       const reordered =
         nextRemains && level.next && level.last.compareDocumentPosition(level.next) & Node.DOCUMENT_POSITION_PRECEDING;
       if (reordered) throw lostPlace();
-      level.next = level.last.nextSibling;
+      level.next = memberOf(level.last, "nextSibling");
     }
     if (this.longText && !this.longText.isConnected) throw lostPlace();
   }
@@ -141,6 +142,10 @@ export class Traversal {
    * @param {State} parent
    */
   open(element, inherited, parent) {
+    if (isClobbered(element)) {
+      this.openStandIn(element, inherited, parent);
+      return;
+    }
     const tag = element.localName;
     if (NEVER_RENDERED.has(tag)) return;
     const style = getComputedStyle(element);
@@ -158,6 +163,33 @@ export class Traversal {
     level.list = fixedChildren(element, tag, style, display) ?? this.choose(level);
     level.next = level.list ? (level.list[0] ?? null) : container.firstChild;
     this.stack.push(level);
+  }
+
+  /**
+   * Walks a form's content under a blank element.
+   * @param {Element} form
+   * @param {number} sight
+   * @param {State} parent
+   */
+  openStandIn(form, sight, parent) {
+    const style = getComputedStyle(form);
+    const display = style.display;
+    const element = document.createElement("form");
+    const state = display === "none" ? null : this.enter(element, style, display, sight, parent);
+    if (state === null) return;
+    const list = [...memberOf(form, "childNodes")];
+    this.stack.push({
+      element,
+      style,
+      display,
+      sight,
+      state,
+      container: form,
+      list,
+      index: 0,
+      last: null,
+      next: list[0] ?? null,
+    });
   }
 
   /**

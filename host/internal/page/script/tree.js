@@ -1,4 +1,5 @@
 // The flat tree: the DOM as it is rendered, through shadow roots and slots.
+import { isClobbered, memberOf } from "./forms.js";
 
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
@@ -19,7 +20,7 @@ export const shadowRootListeners = new Set();
  * @returns {ShadowRoot | null}
  */
 export function shadowOf(element) {
-  const tag = element.localName;
+  const tag = memberOf(element, "localName");
   if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
   const known = knownRoots.get(element);
   if (known) return known;
@@ -36,7 +37,8 @@ export function shadowOf(element) {
  * @returns {Element | null}
  */
 export function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = memberOf(node, "parentNode");
+  if (parent && isClobbered(parent)) return parentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = knownRoots.get(parent) ?? parent.shadowRoot;
@@ -59,7 +61,7 @@ export function childrenOf(element) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  return (shadowOf(element) ?? element).childNodes;
+  return memberOf(shadowOf(element) ?? element, "childNodes");
 }
 
 /**

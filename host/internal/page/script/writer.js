@@ -15,6 +15,8 @@ export class Writer {
     this.started = false;
     this.breaks = 0;
     this.spaced = false;
+    /** What goes before the next text, wherever that starts. */
+    this.lead = "";
     /** @type {Mark[]} */
     this.marks = [];
     /** @type {Indent[]} */
@@ -40,6 +42,8 @@ export class Writer {
     if (this.atLineStart) this.startLine();
     else if (this.spaced) this.out += " ";
     this.spaced = false;
+    this.out += this.lead;
+    this.lead = "";
     for (const mark of this.marks) {
       if (mark.written || mark.spent) continue;
       this.out += mark.open;
