@@ -45,6 +45,7 @@ need_xvfb() {
   [ "$(uname)" = Linux ] || return 0
   have Xvfb || apt_install Xvfb xvfb
   have xdotool || apt_install xdotool xdotool
+  have openbox || apt_install Openbox openbox
 }
 
 need_node_modules() {

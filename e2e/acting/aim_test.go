@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"sync"
 	"testing"
 
 	"yandex-browser-mcp/broker"
@@ -130,7 +131,7 @@ func TestACoverThatAppearsUnderThePointerGetsNoPress(t *testing.T) {
 }
 
 func TestAButtonInsideTheTargetIsNotPressedInItsPlace(t *testing.T) {
-	_, tab := open(t, `<div id=row style="width:400px;padding:10px;text-align:center;cursor:pointer"><button id=remove style="width:120px">Delete</button></div>`)
+	_, tab := open(t, `<div id=row style="width:400px;padding:10px;text-align:center;cursor:pointer">Анна <button id=remove style="width:120px">Delete</button> Пример</div>`)
 	tab.Call("browser_click", args{"target": "#row"})
 	expectHits(tab, "row")
 }
@@ -180,37 +181,54 @@ const restlessList = `<ul id=rows></ul><script>
 	})();
 </script>`
 
-func TestNoneOf500ClicksInARestlessListHitsAnotherRow(t *testing.T) {
-	w := harness.New(t)
-	tab := w.OpenHTML(restlessList)
-	random, landed := rand.New(rand.NewPCG(4, 4)), 0
-	for i := range 500 {
+// clickRows clicks rows by text, selector and ref in turn, and returns those that were reported as clicked.
+func clickRows(t *testing.T, agent *harness.Client, tab *harness.Tab, random *rand.Rand, clicks int) []int {
+	landed := []int{}
+	for i := range clicks {
 		row := random.IntN(8)
 		target := fmt.Sprintf("text=Row %d", row)
 		switch i % 3 {
 		case 1:
 			target = fmt.Sprintf(`[data-n="%d"] button`, row)
 		case 2:
-			snapshot, _ := w.Agent().Do(t.Context(), "browser_snapshot", tab.Args(nil))
+			snapshot, _ := agent.Do(t.Context(), "browser_snapshot", tab.Args(nil))
 			if match := regexp.MustCompile(fmt.Sprintf(`"Row %d" \[(\w+)\]`, row)).FindStringSubmatch(snapshot.Text); match != nil {
 				target = match[1]
 			}
 		}
-		result, err := w.Agent().Do(t.Context(), "browser_click", tab.Args(args{"target": target, "timeoutMs": 1000}))
-		if err != nil {
-			t.Fatal(err)
-		}
-		want := []int{}
-		if !result.IsError {
-			want = append(want, row)
-			landed++
-		}
-		if got := harness.JSON(tab.Eval("pressed.splice(0)")); got != harness.JSON(want) {
-			t.Fatalf("click %d on row %d (%s) pressed %s, and answered:\n%s", i, row, target, got, result.Text)
+		result, err := agent.Do(t.Context(), "browser_click", tab.Args(args{"target": target}))
+		switch {
+		case err != nil || result.Code() == broker.Timeout:
+			t.Errorf("click %d: %v %s", i, err, result.Text)
+			return landed
+		case !result.IsError:
+			landed = append(landed, row)
 		}
 	}
-	t.Logf("%d of 500 clicks landed", landed)
-	if landed < 100 {
+	return landed
+}
+
+func TestNoneOf500ClicksInARestlessListHitsAnotherRow(t *testing.T) {
+	w := harness.New(t)
+	agent := w.Agent()
+	// Most of a click's time here is waiting for frames, so several tabs share the work.
+	var tabs [4]*harness.Tab
+	var landed [len(tabs)][]int
+	var clicking sync.WaitGroup
+	for i := range tabs {
+		tabs[i] = w.OpenHTML(restlessList)
+	}
+	for i, tab := range tabs {
+		clicking.Go(func() { landed[i] = clickRows(t, agent, tab, rand.New(rand.NewPCG(4, uint64(i))), 500/len(tabs)) })
+	}
+	clicking.Wait()
+	total := 0
+	for i, tab := range tabs {
+		tab.Expect("pressed", landed[i])
+		total += len(landed[i])
+	}
+	t.Logf("%d of 500 clicks landed", total)
+	if total < 100 {
 		t.Error("too few clicks landed to show anything")
 	}
 }

@@ -2,6 +2,7 @@ package acting
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"yandex-browser-mcp/e2e/harness"
@@ -45,7 +46,7 @@ func TestTodoMVCInReact(t *testing.T) {
 
 func TestAnInputMask(t *testing.T) {
 	w := harness.New(t)
-	tab := w.OpenHTML(script(w, "admin-lte", "plugins/inputmask/inputmask.min.js") +
+	tab := w.OpenHTML(script(w, "inputmask", "dist/inputmask.min.js") +
 		`<input id=phone aria-label=Телефон><script>Inputmask("+7 (999) 999-99-99").mask(phone)</script>`)
 	phone := tab.Ref("textbox", "Телефон")
 	harness.Contains(t, tab.Call("browser_type", args{"target": phone, "text": "9001234567"}), "+7 (900) 123-45-67")
@@ -63,6 +64,10 @@ func checkEditor(t *testing.T, tab *harness.Tab, text string) {
 		tab.Call("browser_type", args{"target": target, "text": " строка\n\nТретья"})
 		tab.Expect(text, "Заголовок\nПервая\nВторая строка\n\nТретья")
 	}
+	long := strings.Repeat("Длинная строка\n\n", 30) + "Конец"
+	tab.Call("browser_type", args{"target": "#container", "text": long, "replace": true})
+	tab.Call("browser_type", args{"text": "!"})
+	tab.Expect(text, long+"!")
 }
 
 func TestQuill(t *testing.T) {

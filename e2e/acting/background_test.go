@@ -27,7 +27,9 @@ func checkEveryKindOfInput(t *testing.T, tab *harness.Tab) {
 func TestInputWorksOutOfSightWithoutTakingFocus(t *testing.T) {
 	for name, start := range map[string]func(testing.TB) *harness.World{
 		"headless": harness.New,
-		"headed":   func(t testing.TB) *harness.World { return harness.NewPrivate(t, harness.Options{Headed: true}) },
+		"headed": func(t testing.TB) *harness.World {
+			return harness.NewPrivate(t, harness.Options{Headed: true, WindowManager: true})
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := start(t)
@@ -43,8 +45,7 @@ func TestInputWorksOutOfSightWithoutTakingFocus(t *testing.T) {
 			minimised := w.Find("#minimised")
 			minimised.WaitFor(`window.go`)
 			inWorker(t, w, `chrome.windows.update(%.0f, {state: "minimized"})`, window)
-			state := inWorker(t, w, `chrome.windows.get(%.0f).then((window) => window.state)`, window)
-			t.Log("the window is", state)
+			minimised.WaitFor(`document.hidden`)
 			checkEveryKindOfInput(t, minimised)
 			if after := inWorker(t, w, `chrome.windows.get(%.0f).then((window) => window.state)`, window); after != "minimized" {
 				t.Errorf("the window is %v", after)

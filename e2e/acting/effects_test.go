@@ -147,7 +147,7 @@ func TestAClickThatClosesItsOwnTabSucceeds(t *testing.T) {
 
 func TestADownloadIsReportedWithItsPath(t *testing.T) {
 	w, tab := open(t, `<a id=served href="/report">Report</a>
-		<button id=made onclick="Object.assign(document.createElement('a'), {download: 'выгрузка.csv', href: URL.createObjectURL(new Blob(['итого']))}).click()">Export</button>`)
+		<button id=made onclick="Object.assign(document.createElement('a'), {download: 'выгрузка.csv', href: window.URL.createObjectURL(new Blob(['итого']))}).click()">Export</button>`)
 	w.Site.HandleFunc("/report", func(response http.ResponseWriter, _ *http.Request) {
 		response.Header().Set("Content-Disposition", `attachment; filename="report.csv"`)
 		_, _ = io.WriteString(response, "итого")

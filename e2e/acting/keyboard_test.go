@@ -28,6 +28,8 @@ func TestAnyTextArrivesWhole(t *testing.T) {
 			tab.Expect(value, text)
 		}
 	}
+	tab.Call("browser_type", args{"target": "#rich", "text": "раз\nдва", "replace": true})
+	tab.Expect("rich.innerText", "раз\nдва")
 }
 
 func TestTextGoesWhereItIsAsked(t *testing.T) {

@@ -35,6 +35,8 @@ type Options struct {
 	Preferences map[string]any
 	// Headed gives the browser real windows, on a display of its own under Xvfb.
 	Headed bool
+	// WindowManager lets a headed browser's windows be minimised.
+	WindowManager bool
 	// Prepare may change the profile's folder, or the extension's, before the browser starts.
 	Prepare func(account *Account, userDataDir string)
 	// Disconnected does not wait for a host, for a test in which Prepare has broken the link.
@@ -109,6 +111,9 @@ func startBrowser(t testing.TB, options Options) *Browser {
 	maps.Copy(b.options.Preferences, options.Preferences)
 	if options.Headed {
 		b.Display = startDisplay(t)
+		if options.WindowManager {
+			startWindowManager(t, append(slices.Clone(b.Account.Env), "DISPLAY="+b.Display))
+		}
 		b.options.Env = append(b.options.Env, "DISPLAY="+b.Display)
 	}
 	b.Start(t)
@@ -207,10 +212,22 @@ func (b *Browser) InWorker(expression string, into any) error {
 
 func startDisplay(t testing.TB) string {
 	t.Helper()
-	if _, err := exec.LookPath("Xvfb"); err != nil {
-		Skip(t, "Xvfb is not installed")
+	return ":" + startUntilFirstLine(t, nil, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
+}
+
+func startWindowManager(t testing.TB, env []string) {
+	t.Helper()
+	startUntilFirstLine(t, env, "openbox", "--sm-disable", "--startup", "echo ready")
+}
+
+// startUntilFirstLine starts a program that lasts as long as the test, and returns its first line of output.
+func startUntilFirstLine(t testing.TB, env []string, program string, args ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		Skip(t, program+" is not installed")
 	}
-	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
+	cmd := exec.Command(program, args...)
+	cmd.Env = env
 	output, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, cmd.Start())
@@ -218,7 +235,7 @@ func startDisplay(t testing.TB) string {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 		_ = cmd.Wait()
 	})
-	number, err := bufio.NewReader(output).ReadString('\n')
+	line, err := bufio.NewReader(output).ReadString('\n')
 	must(t, err)
-	return ":" + strings.TrimSpace(number)
+	return strings.TrimSpace(line)
 }

@@ -15,6 +15,8 @@ import (
 // settleCap is how long an action waits for what it set off, apart from a navigation.
 const settleCap = 2 * time.Second
 
+const closedNote = "the tab then closed"
+
 // action is one acting tool's work on a tab, from the look before it to the report after.
 type action struct {
 	tab *Tab
@@ -29,6 +31,8 @@ type action struct {
 	quiet bool
 	// acted is the frame that got the input.
 	acted string
+	// lastInput is when input last went out. Input that closes its tab is never acknowledged.
+	lastInput time.Time
 
 	mu      sync.Mutex
 	watched []*document
@@ -42,6 +46,8 @@ type frameReport struct {
 	Lines []string
 	Total int
 	Calm  bool
+	// Downloads is the addresses of the download links that were followed.
+	Downloads []string
 }
 
 // act runs do, waits for what it set off, and reports that.
@@ -61,15 +67,18 @@ func (t *Tab) act(op *Op, do func(*action) error) (broker.Result, error) {
 	if op.Sent && (broker.HasCode(failure, broker.DialogOpen) || errors.Is(failure, errDocumentGone)) {
 		failure = nil
 	}
+	if failure != nil && time.Since(a.lastInput) < settleCap && a.tabClosed(failure) {
+		return broker.Result{Summary: a.summary, Body: closedNote}, nil
+	}
 	if _, explained := errors.AsType[*broker.Error](failure); failure != nil && (!explained || !op.Sent || op.Ctx.Err() != nil) {
 		return broker.Result{}, failure
 	}
 	reports, err := a.settle()
 	if err != nil && !broker.HasCode(err, broker.DialogOpen) {
-		if !broker.HasCode(t.explain(context.WithoutCancel(op.Ctx), err), broker.NoTab) {
+		if !a.tabClosed(err) {
 			return broker.Result{}, err
 		}
-		a.notes = append(a.notes, "the page then closed its tab")
+		a.notes = append(a.notes, closedNote)
 	}
 	body := strings.Join(slices.Concat(a.notes, a.report(reports, shown)), "\n")
 	if failure != nil {
@@ -77,6 +86,12 @@ func (t *Tab) act(op *Op, do func(*action) error) (broker.Result, error) {
 		return broker.Result{}, &broker.Error{Code: coded.Code, Message: strings.TrimSpace(coded.Message + "\n" + body)}
 	}
 	return broker.Result{Summary: a.summary, Body: body}, nil
+}
+
+func (a *action) tabClosed(err error) bool {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.op.Ctx), Grace)
+	defer cancel()
+	return broker.HasCode(a.tab.explain(ctx, err), broker.NoTab)
 }
 
 // pressGuard is the argument of the page script's watch.begin.
@@ -161,6 +176,7 @@ func (a *action) send(commands ...cdp.Command) error {
 	if err := a.begin(); err != nil {
 		return err
 	}
+	a.lastInput = time.Now()
 	return a.tab.root().Pipeline(a.op.Ctx, commands...)
 }
 
@@ -187,6 +203,10 @@ func (a *action) ask(doc *document, name string, result any, args ...any) error 
 func (a *action) end(shown map[*document]int) {
 	t := a.tab
 	t.mu.Lock()
+	if a.effects != nil {
+		t.lateDownloads = append(t.lateDownloads, a.effects.awaitedDownloads()...)
+		t.lateDownloads = t.lateDownloads[max(0, len(t.lateDownloads)-listedRequests):]
+	}
 	t.effects, t.cutShort = nil, 0
 	blocked := t.attached != nil && t.attached.dialog != nil
 	if blocked {
@@ -233,11 +253,22 @@ func (a *action) settle() ([]frameReport, error) {
 		if err != nil && !errors.Is(err, errDocumentGone) {
 			return nil, a.unlessLeft(err)
 		}
+		a.expectDownloads(reports)
 		countAfter, busy, navigating := a.progress()
 		if err == nil && !navigating && (late || countAfter == count && !busy) {
 			return reports, nil
 		}
 	}
+}
+
+func (a *action) expectDownloads(reports []frameReport) {
+	var asked []string
+	for _, report := range reports {
+		asked = append(asked, report.Downloads...)
+	}
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	a.effects.downloadsAsked = asked
 }
 
 // unlessLeft drops the error of a page that the action has taken to where we may not follow, or that is still on its way.

@@ -38,6 +38,7 @@ type effects struct {
 	windowsAsked   int
 	windowsAskedAt time.Time
 	opened         []openedTab
+	downloadsAsked []string
 	downloads      []download
 	chooser        *chooser
 	drag           json.RawMessage
@@ -75,7 +76,9 @@ func (t *Tab) handleEffects(a *attachment, session cdp.Session, method string, e
 	case "Page.downloadWillBegin":
 		started := download{url: e.URL, name: e.SuggestedFilename, began: time.Now()}
 		t.download = &started
-		if t.effects != nil {
+		if late := slices.Index(t.lateDownloads, e.URL); late >= 0 {
+			t.lateDownloads = slices.Delete(t.lateDownloads, late, late+1)
+		} else if t.effects != nil {
 			t.effects.downloads = append(t.effects.downloads, started)
 		}
 		if f := a.frames[e.FrameID]; f != nil {
@@ -134,7 +137,7 @@ func (f *effects) noteDocument(a *attachment, method string, e networkEvent) {
 func (f *effects) caused(key requestKey) bool { return f != nil && f.requests[key] != nil }
 
 func (f *effects) noteStatus(key requestKey, status int) {
-	if f.caused(key) && status >= 400 {
+	if f.caused(key) && f.requests[key].byScript && status >= 400 {
 		f.failures = append(f.failures, failedRequest{f.requests[key], fmt.Sprintf("HTTP %d", status)})
 	}
 }
@@ -143,7 +146,7 @@ func (f *effects) requestEnded(key requestKey, errorText string) {
 	if !f.caused(key) {
 		return
 	}
-	if errorText != "" && errorText != "net::ERR_ABORTED" && errorText != "net::ERR_BLOCKED_BY_CLIENT" {
+	if f.requests[key].byScript && errorText != "" && errorText != "net::ERR_ABORTED" && errorText != "net::ERR_BLOCKED_BY_CLIENT" {
 		f.failures = append(f.failures, failedRequest{f.requests[key], errorText})
 	}
 	delete(f.requests, key)
@@ -164,6 +167,7 @@ func (t *Tab) Opened(id int, url string) {
 type outstanding struct {
 	request    *request
 	frame      *frame
+	download   bool
 	navigation bool
 	expires    time.Time
 }
@@ -188,8 +192,19 @@ func (f *effects) outstanding(a *attachment) []outstanding {
 	if len(f.opened) < f.windowsAsked {
 		all = append(all, outstanding{expires: f.windowsAskedAt.Add(2 * startWait)})
 	}
+	if len(f.awaitedDownloads()) > 0 {
+		all = append(all, outstanding{download: true})
+	}
 	now := time.Now()
 	return slices.DeleteFunc(all, func(o outstanding) bool { return !o.expires.IsZero() && !o.expires.After(now) })
+}
+
+// awaitedDownloads is those that the page asked for, less as many as have begun or become a navigation instead.
+func (f *effects) awaitedDownloads() []string {
+	if f.committed {
+		return nil
+	}
+	return f.downloadsAsked[min(len(f.downloads), len(f.downloadsAsked)):]
 }
 
 // requestName leaves out the site where it is the page's own.

@@ -16,8 +16,8 @@ type keyTarget struct {
 	doc     *document
 	Mention string
 	// CaretByKeys is set where only shortcuts can move the caret, as in an editor.
-	CaretByKeys                                 bool
-	Editable, Empty, Password, SingleLine, Slow bool
+	CaretByKeys                                       bool
+	Editable, Rich, Empty, Password, SingleLine, Slow bool
 }
 
 // keyOutcome is what became of the keys. Its texts are ready to be shown.

@@ -61,7 +61,7 @@ func (a *action) report(reports []frameReport, shown map[*document]int) []string
 	if slices.ContainsFunc(reports, func(report frameReport) bool { return !report.Calm }) {
 		pending = append(pending, "pending: the page is still changing")
 	}
-	return slices.Concat(lines, changedLines(reports, shown), pending)
+	return slices.Concat(lines, changedLines(reports, a.notes, shown), pending)
 }
 
 // navigationLine runs under mu.
@@ -96,6 +96,8 @@ func (a *action) pendingLines(attached *attachment) []string {
 			lines = append(lines, "pending: "+a.tab.requestName(attached, o.request))
 		case o.navigation:
 			lines = append(lines, "pending: navigation")
+		case o.download:
+			lines = append(lines, "pending: a download has not begun yet (browser_wait download gives its path)")
 		case o.frame != nil:
 			lines = append(lines, "pending: a frame is loading")
 		}
@@ -105,12 +107,17 @@ func (a *action) pendingLines(attached *attachment) []string {
 	return lines[:min(listedRequests, len(lines))]
 }
 
-func changedLines(reports []frameReport, shown map[*document]int) []string {
+// changedLines leaves out what the notes have said, as they do of each field of a fill.
+func changedLines(reports []frameReport, notes []string, shown map[*document]int) []string {
 	var lines []string
 	room, cut := changedLimit-utf8.RuneCountInString("changed:\n"+moreChanges), false
 	for _, report := range reports {
 		for _, raw := range report.Lines {
 			line := report.doc.render(raw)
+			if slices.ContainsFunc(notes, func(note string) bool { return repeats(line, note) }) {
+				shown[report.doc]++
+				continue
+			}
 			length := utf8.RuneCountInString(line)
 			// A line that is shown in part stays owed, and so do those after it.
 			if length > room || length > changedLine && len(report.Lines) > 1 {
@@ -134,6 +141,11 @@ func changedLines(reports []frameReport, shown map[*document]int) []string {
 		return nil
 	}
 	return append([]string{"changed:"}, lines...)
+}
+
+func repeats(change, note string) bool {
+	rest, same := strings.CutPrefix(change, "+ "+strings.TrimSuffix(note, " unchecked"))
+	return same && (rest == "" || strings.HasPrefix(rest, " (or ") && strings.HasSuffix(rest, ")") && !strings.Contains(rest, "[e"))
 }
 
 func cutAtWord(line string, length int) string {

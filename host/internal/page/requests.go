@@ -27,6 +27,8 @@ type request struct {
 	method, url string
 	// endpoint is the method and the address without its query.
 	endpoint string
+	// byScript is set for a call to a server, whose failure says something about the action.
+	byScript bool
 	// overAt, if set, is when it counts as over without further word.
 	overAt time.Time
 }
@@ -117,7 +119,7 @@ func (t *Tab) handleNetwork(a *attachment, sessionID, method string, params json
 
 func (h *requestHistory) started(key requestKey, e networkEvent, running *effects) {
 	path, _, _ := strings.Cut(e.Request.URL, "?")
-	r := &request{method: e.Request.Method, url: e.Request.URL, endpoint: e.Request.Method + " " + path}
+	r := &request{method: e.Request.Method, url: e.Request.URL, endpoint: e.Request.Method + " " + path, byScript: e.Type == "XHR" || e.Type == "Fetch"}
 	h.inFlight[key] = r
 	origin := maphash.String(h.seed, r.endpoint+string(e.Initiator.Stack))
 	known := h.habits[origin]

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"cmp"
+
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/host/internal/cdp"
 )
@@ -76,6 +78,14 @@ func (a *action) turnWheel(at aim, delta point) (doc *document, wheeled bool, er
 	if area.AtEnd {
 		return at.doc, false, nil
 	}
-	wheel := cdp.MouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y}
+	// Unlike its position, a wheel's delta is in pixels of the unzoomed page.
+	var metrics struct {
+		Viewport struct{ Zoom float64 } `json:"cssVisualViewport"`
+	}
+	if err := a.tab.root().Call(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+		return nil, false, err
+	}
+	zoom := cmp.Or(metrics.Viewport.Zoom, 1)
+	wheel := cdp.MouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X * zoom, DeltaY: delta.Y * zoom}
 	return at.doc, true, a.send(mouseCommand(wheel))
 }

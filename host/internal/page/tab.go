@@ -40,6 +40,8 @@ type Tab struct {
 	secrets []string
 	// download is the tab's latest.
 	download *download
+	// lateDownloads is the addresses that earlier actions asked to download, and that have not begun.
+	lateDownloads []string
 	// actions counts the actions begun, and cutShort is the last one if a dialog ended it.
 	actions, cutShort int
 	// effects collects what the running action sets off.

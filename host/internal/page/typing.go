@@ -113,21 +113,48 @@ func (a *action) typeKeys(target keyTarget, text string) error {
 			"the focus is on %s, which is not a text field, so this text cannot be inserted. Target a field, or pass paste=true.", target.Mention)
 	}
 	for _, stroke := range strokes {
-		bursts := [][]cdp.Command{keyCommands(stroke.Events)}
-		if stroke.Insert != "" {
-			bursts[0] = []cdp.Command{insertCommand(stroke.Insert)}
-		} else if target.Slow {
-			const downAndUp = 2
-			bursts = slices.Collect(slices.Chunk(bursts[0], downAndUp))
+		var err error
+		switch {
+		case stroke.Insert == "":
+			err = a.pressKeys(target, stroke.Events)
+		case target.Rich && strings.Trim(stroke.Insert, "\n") == "":
+			err = a.breakLines(target, len(stroke.Insert))
+		default:
+			err = a.send(insertCommand(stroke.Insert))
 		}
-		for _, burst := range bursts {
-			err := a.send(burst...)
-			if err == nil && target.Slow {
-				err = a.ask(target.doc, "clock.nextFrame", nil)
-			}
-			if err != nil {
-				return err
-			}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *action) pressKeys(target keyTarget, events []keys.Event) error {
+	if !target.Slow {
+		return a.send(keyCommands(events)...)
+	}
+	const downAndUp = 2
+	for key := range slices.Chunk(keyCommands(events), downAndUp) {
+		err := a.send(key...)
+		if err == nil {
+			err = a.ask(target.doc, "clock.nextFrame", nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *action) breakLines(target keyTarget, lines int) error {
+	for range lines {
+		pasted := false
+		err := a.ask(target.doc, "clipboard.pasteLineBreak", &pasted)
+		if err == nil && !pasted {
+			err = a.send(insertCommand("\n"))
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

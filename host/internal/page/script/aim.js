@@ -8,7 +8,7 @@ import { elementOf, idOf } from "./identity.js";
 import { isStill } from "./motion.js";
 import { labelsOf } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled } from "./roles.js";
-import { isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
+import { isEditorProxy, isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
 import { closest, contains, elementAt, focusedElement, isFrame, parentOf } from "./tree.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
@@ -17,6 +17,7 @@ import { closest, contains, elementAt, focusedElement, isFrame, parentOf } from 
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => [x, y]));
 /** @type {ScrollLogicalPosition[]} The centre is clear of most sticky bars. */
 const ALIGNMENTS = ["center", "end", "start"];
+const LARGEST_MARK = 64;
 const LARGEST_SCREENSHOT = 2000;
 
 /**
@@ -59,12 +60,21 @@ export async function aim(id, needs) {
  * @returns {Element[]}
  */
 function surfacesOf(element) {
-  const labels = labelsOf(element).filter(isVisible);
+  const labels = standInsOf(element).filter(isVisible);
   if (isStoodInFor(element)) return labels;
   if (!isVisible(element)) return [];
   const surfaces = sightInPage(element) === SHOWN ? [element] : [...labels, element];
   if (element.matches("input[type=checkbox],input[type=radio]")) surfaces.push(...labels);
   return [...new Set(surfaces)].filter((surface) => boxesOf(surface).length > 0);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function standInsOf(element) {
+  const editor = isEditorProxy(element) ? element.parentElement?.parentElement : null;
+  return editor ? [editor] : labelsOf(element);
 }
 
 /**
@@ -115,7 +125,7 @@ function reach(element, surfaces, wanted) {
  */
 export function reaches(element, hit) {
   if (!hit) return false;
-  const surface = [element, ...labelsOf(element)].find((candidate) => contains(candidate, hit));
+  const surface = [element, ...standInsOf(element)].find((candidate) => contains(candidate, hit));
   if (!surface) return isDecoration(element, hit);
   // The middle of a row may be its Delete button.
   const inner = closest(hit, (part) => part === surface || controlRole(part));
@@ -143,7 +153,10 @@ function isDecoration(element, hit) {
   if (!controlRole(element)) return controlAround(element) === hit;
   const wrapper = parentOf(element);
   if (!wrapper || !element.matches("input,textarea") || !contains(wrapper, hit) || controlRole(hit)) return false;
-  return sightInPage(element) !== SHOWN && wrapper.querySelectorAll(CONTROL_SELECTOR).length === 1;
+  if (wrapper.querySelectorAll(CONTROL_SELECTOR).length > 1) return false;
+  const { width, height } = hit.getBoundingClientRect();
+  const isMark = !hit.textContent?.trim() && Math.max(width, height) <= LARGEST_MARK;
+  return sightInPage(element) !== SHOWN || (isMark && element.matches("[type=checkbox],[type=radio]"));
 }
 
 /**

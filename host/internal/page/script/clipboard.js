@@ -1,4 +1,5 @@
 // Pastes without the person's clipboard, and sees what a copy puts there without reading it.
+import { nextFrame } from "./clock.js";
 import { editableAround, focusedOrBody, isProxy, isTextField } from "./editable.js";
 import { isPassword } from "./secrets.js";
 
@@ -17,6 +18,19 @@ export function paste(text) {
   clipboardData.setData("text/plain", isCanvasSheet(element) ? asRange(text) : text);
   const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
   return !element.dispatchEvent(event);
+}
+
+/**
+ * A rich editor loses its caret when the browser splits a paragraph behind its back, and Enter
+ * might send a message. Each of them can paste a line break.
+ * @returns {Promise<boolean>} whether that made one
+ */
+export async function pasteLineBreak() {
+  const editor = focusedOrBody();
+  const before = editor.innerHTML;
+  const taken = paste("\n");
+  if (taken) await nextFrame();
+  return taken && editor.innerHTML !== before;
 }
 
 /** @param {Element} focused */

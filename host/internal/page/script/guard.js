@@ -29,7 +29,9 @@ class Guard {
     this.element = id ? elementOf(id) : null;
     this.text = this.element?.textContent;
     this.clicksLeft = clicks;
+    this.clicks = clicks;
     this.presses = 0;
+    this.releases = 0;
     this.blocked = false;
     this.clicked = false;
     /** The element answered the press itself, by leaving, moving or opening something over itself. */
@@ -62,6 +64,7 @@ class Guard {
     if (event.type === "pointerdown") this.clicked = false;
     if (!this.blocked && (this.clicksLeft === 0 || this.lands(event))) {
       if (event.type === "pointerdown") this.presses++;
+      if (event.type === "pointerup") this.releases++;
       if (ends || event.type === "contextmenu") {
         this.clicked = true;
         this.clicksLeft = Math.max(0, this.clicksLeft - 1);
@@ -93,7 +96,9 @@ class Guard {
   verdict() {
     const other = this.other ? mention(this.other) : "";
     if (this.presses === 0) return { outcome: "missed", other };
-    const whole = this.clicksLeft === 0 || this.reacted || (!this.blocked && this.element?.isConnected);
+    // An element that acts on the release may be gone before its click.
+    const released = this.releases >= this.clicks;
+    const whole = released || this.reacted || (!this.blocked && this.element?.isConnected);
     return { outcome: whole ? "landed" : "torn", other };
   }
 }

@@ -134,6 +134,7 @@ export async function open(id, typing, caret) {
   return {
     mention: element === document.body && !editable ? "the page" : mention(element),
     editable: editable !== null,
+    rich: editable !== null && !isTextField(editable),
     caretByKeys: !placed,
     empty: editable !== null && !proxy && textIn(editable) === "",
     password: isPassword(element),
@@ -146,9 +147,10 @@ export async function open(id, typing, caret) {
 /** @param {HTMLElement} element */
 async function focus(element) {
   const before = focusedOrBody();
+  // Each frame remembers a focused element of its own, whether or not the frame has the focus.
+  if (window !== window.top) window.focus();
   if (before === element) return;
   if (element === document.body && before instanceof HTMLElement) before.blur();
-  if (element === document.body) window.focus();
   element.focus({ preventScroll: true });
   await new Promise((resolve) => setTimeout(resolve));
   const focused = focusedOrBody();
@@ -203,7 +205,7 @@ export function close(typed) {
 function isAsTyped({ element, around, caret }, held, typed) {
   if (around) return held === around.join(typed);
   /** @param {string} text */
-  const plain = (text) => (isTextField(element) ? text : text.replace(/[\s\u200b\ufeff]+/g, ""));
+  const plain = (text) => (isTextField(element) ? text : text.replace(/[^\S\n]|\u200b/g, "").replace(/\n+/g, "\n").trim());
   return caret === "all" ? plain(held) === plain(typed) : plain(held).includes(plain(typed));
 }
 

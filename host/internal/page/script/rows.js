@@ -60,9 +60,14 @@ function isRepeated(candidate, element) {
   // Neighbouring buttons are a toolbar, whose labels may change.
   if (candidate === element && controlRole(element) !== "" && tag !== "a") return false;
   const kind = candidate.classList[0];
-  return [candidate.previousElementSibling, candidate.nextElementSibling].some(
-    (sibling) => sibling?.localName === tag && sibling.classList[0] === kind,
-  );
+  /** @param {Element | null} sibling */
+  const alike = (sibling) =>
+    sibling?.localName === tag &&
+    sibling.classList[0] === kind &&
+    // Bare boxes are items of one list only if they are built alike.
+    (kind !== undefined || (sibling.getAttributeNames().join() === candidate.getAttributeNames().join() &&
+      sibling.firstElementChild?.localName === candidate.firstElementChild?.localName));
+  return alike(candidate.previousElementSibling) || alike(candidate.nextElementSibling);
 }
 
 /** @param {Element} row */

@@ -23,6 +23,7 @@ export function sightOf(element, style, display, inherited) {
   if (display === "contents") return inherited;
   const position = style.position;
   let sight = inherited === CLIPPED && escapesClipping(element, position) ? SHOWN : inherited;
+  if (sight === CLIPPED && position === "absolute" && isEditorProxy(element)) return FAINT;
   if (style.opacity === "0") {
     if (style.pointerEvents === "none" && !FIELDS.has(element.localName)) return GONE;
     sight = Math.max(sight, FAINT);
@@ -92,6 +93,15 @@ function isMovedAway(element) {
   const view = holder.getBoundingClientRect();
   const isPane = box.width >= 0.8 * view.width && getComputedStyle(element).position !== "fixed";
   return isPane && (box.left >= view.right - 1 || box.right <= view.left + 1);
+}
+
+/**
+ * A code editor draws its own text, and takes the keys through a textarea alone in a box of no size.
+ * @param {Element} element
+ */
+export function isEditorProxy(element) {
+  const box = element.localName === "textarea" ? element.parentElement : null;
+  return box?.childElementCount === 1 && box.clientHeight === 0 && (box.parentElement?.clientHeight ?? 0) > 0;
 }
 
 /** @param {Element} element */

@@ -13,6 +13,7 @@ const INPUT_EVENTS =
 const ENDLESS_MS = 600;
 const NODES_PER_REPORT = 12_000;
 const REPORTED_LINES = 100;
+const ADDRESS_LENGTH = 500;
 const WHOLE_PAGE_CHARACTERS = 800;
 
 /** @type {Watch | null} */
@@ -31,6 +32,13 @@ class Watch {
     this.listener = (mutations) => {
       if (mutations.some(({ background, repeatingFor }) => !background && repeatingFor < ENDLESS_MS)) this.activity++;
     };
+    /** @type {string[]} The addresses of download links that were followed, of which the debugger hears only later. */
+    this.downloads = [];
+    /** @param {NavigateEvent} event */
+    this.noteDownload = (event) => {
+      if (event.downloadRequest !== null) this.downloads.push(event.destination.url.slice(0, ADDRESS_LENGTH));
+    };
+    window.navigation?.addEventListener("navigate", this.noteDownload);
     mutationListeners.add(this.listener);
     for (const type of INPUT_EVENTS) addEventListener(type, noteEvent, true);
     acting.active = true;
@@ -39,6 +47,7 @@ class Watch {
   close() {
     this.look.close();
     mutationListeners.delete(this.listener);
+    window.navigation?.removeEventListener("navigate", this.noteDownload);
     for (const type of INPUT_EVENTS) removeEventListener(type, noteEvent, true);
     acting.active = false;
     acting.event = null;
@@ -51,7 +60,7 @@ class Watch {
       if (!subject || this.earlierAnimations.has(animation) || !(subject.textContent?.trim() || isLarge(subject))) {
         return false;
       }
-      return [subject, subject.parentNode, document.body].some(
+      return [subject, subject.parentNode, subject.firstChild, subject.lastChild, document.body].some(
         (node) => node && this.look.mutated.get(node)?.background === false,
       );
     });
@@ -112,7 +121,8 @@ export async function settle(action, ms, always) {
   version();
   const calm = always || watch.activity > 0 ? await watch.quiet(ms) : true;
   watch.changes = watch.look.compare(NODES_PER_REPORT, false).changes;
-  return { lines: watch.changes.slice(0, REPORTED_LINES).map(({ text }) => text), total: watch.changes.length, calm };
+  const lines = watch.changes.slice(0, REPORTED_LINES).map(({ text }) => text);
+  return { lines, total: watch.changes.length, calm, downloads: watch.downloads };
 }
 
 /** All of a small page, and of any other what tells where we are and how it went. */
