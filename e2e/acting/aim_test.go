@@ -232,3 +232,13 @@ func TestNoneOf500ClicksInARestlessListHitsAnotherRow(t *testing.T) {
 		t.Error("too few clicks landed to show anything")
 	}
 }
+
+func TestAClickOnAFrameGoesToWhatLiesThereAndOnACardAroundOneDoesNot(t *testing.T) {
+	w := harness.New(t)
+	inner := harness.CrossSite(w.Site.Page(recorder + `<button id=play style="position:fixed;inset:0;width:100%">Play</button>`))
+	tab := w.OpenHTML(recorder + `<div id=card style="width:300px;padding:60px">` + iframe(inner, "") + `</div>`)
+	harness.Contains(t, tab.Call("browser_click", args{"target": "iframe"}), `clicked button "Play"`)
+	expectHits(tab, "play")
+	tab.Call("browser_click", args{"target": "#card"})
+	expectHits(tab, "play", "card")
+}

@@ -160,3 +160,31 @@ func TestADownloadIsReportedWithItsPath(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerThatThePageNeverReadsIsNotPending(t *testing.T) {
+	w, tab := open(t, `<button onclick="fetch(this.value, {method: 'POST'}).then(() => this.after('Готово'))">Go</button>`)
+	w.Site.HandleFunc("/save", func(response http.ResponseWriter, request *http.Request) {
+		response.Header().Set("Cache-Control", request.FormValue("cache"))
+		_, _ = io.WriteString(response, "ok")
+		if request.FormValue("chunked") != "" {
+			_ = http.NewResponseController(response).Flush()
+		}
+	})
+	for _, query := range []string{"", "cache=no-store", "chunked=1", "chunked=1&cache=no-store", "chunked=1&cache=no-cache"} {
+		tab.Eval(`document.querySelector("button").value = "/save?` + query + `"`)
+		result := tab.Call("browser_click", args{"target": "button"})
+		harness.Contains(t, result, "Готово")
+		harness.Lacks(t, result, "pending:")
+	}
+}
+
+func TestAReportDoesNotRepeatWhatTheActionImplies(t *testing.T) {
+	_, tab := open(t, `<button id=edit onclick="card.showModal()">Изменить</button>
+		<dialog id=card aria-label=Клиент><p><input id=who aria-label=Имя required><p><button id=done onclick="card.close()">Готово</button></dialog>`)
+	harness.Lacks(t, tab.Call("browser_click", args{"target": "#edit"}), "end of the dialog")
+	harness.Lacks(t, tab.Call("browser_type", args{"target": "#who", "text": "Анна"}), "changed:")
+	harness.Lacks(t, tab.Call("browser_fill", fields("#who", "Вера")), "changed:")
+	if _, changed, _ := strings.Cut(tab.Call("browser_click", args{"target": "#done"}), "changed:\n"); changed != `- dialog "Клиент"` {
+		t.Errorf("changed: has %q", changed)
+	}
+}

@@ -25,6 +25,8 @@ type action struct {
 	// summary says what was done, and notes are lines below it. Both are ready to be shown.
 	summary string
 	notes   []string
+	// evident is the snapshot lines that the action's own account makes needless to report as changed.
+	evident []string
 	// effects is nil until begin.
 	effects *effects
 	// quiet leaves the changes to documents out, for a navigation, whose next step is a snapshot.

@@ -60,6 +60,8 @@ func (a *action) aimOnce(found element, needs aimNeeds) (aim, error) {
 		Points   []point
 		Mention  string
 		Scrolled bool
+		// IntoFrame is set when the element is a frame, or no more than a box around one.
+		IntoFrame bool
 	}
 	if err := found.doc.call(ctx, "aim.aim", &reply, found.id, needs); err != nil {
 		return aim{}, err
@@ -72,8 +74,14 @@ func (a *action) aimOnce(found element, needs aimNeeds) (aim, error) {
 	if err != nil {
 		return aim{}, err
 	}
-	a.acted = found.doc.frameID
-	return aim{element: found, point: points[0], mention: found.doc.render(reply.Mention), scrolled: reply.Scrolled}, nil
+	at := aim{element: found, point: points[0], mention: found.doc.render(reply.Mention)}
+	if reply.IntoFrame {
+		if at, err = a.tab.aimAtPoint(ctx, points[0]); err != nil {
+			return aim{}, err
+		}
+	}
+	a.acted, at.scrolled = at.doc.frameID, reply.Scrolled
+	return at, nil
 }
 
 // toViewport maps points of a document's viewport to the tab's.
@@ -96,14 +104,26 @@ func throughFrames(ctx context.Context, doc *document, mapping string, points []
 	return points, nil
 }
 
-// aimAtPixel follows a pixel of the screenshot down through frames, so that the site rules see where it lands.
+// aimAtPixel aims at a pixel of the screenshot.
 func (t *Tab) aimAtPixel(ctx context.Context, pixel point) (aim, error) {
-	at := aim{byPoint: true}
+	var inViewport point
 	doc, err := t.mainDocument(ctx)
 	if err == nil {
-		err = doc.call(ctx, "aim.fromScreenshot", &at.point, pixel)
+		err = doc.call(ctx, "aim.fromScreenshot", &inViewport, pixel)
 	}
-	for inner := at.point; err == nil; {
+	if err != nil {
+		return aim{}, err
+	}
+	at, err := t.aimAtPoint(ctx, inViewport)
+	at.mention, at.byPoint = fmt.Sprintf("%s at %g,%g", at.mention, pixel.X, pixel.Y), true
+	return at, err
+}
+
+// aimAtPoint follows a point of the viewport down through frames, so that the site rules see where it lands.
+func (t *Tab) aimAtPoint(ctx context.Context, where point) (aim, error) {
+	at := aim{point: where}
+	doc, err := t.mainDocument(ctx)
+	for inner := where; err == nil; {
 		var hit struct {
 			ID      int
 			Mention string
@@ -115,7 +135,7 @@ func (t *Tab) aimAtPixel(ctx context.Context, pixel point) (aim, error) {
 			break
 		}
 		at.element = element{doc, hit.ID}
-		at.mention = fmt.Sprintf("%s at %g,%g", doc.render(hit.Mention), pixel.X, pixel.Y)
+		at.mention = doc.render(hit.Mention)
 		if hit.Frame == "" {
 			break
 		}

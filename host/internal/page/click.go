@@ -103,6 +103,9 @@ func (a *action) checkPress(at aim) error {
 		return broker.Errorf(broker.NotActionable,
 			"the page changed just before the press, which would have hit %s instead of %s, so it was held back. "+
 				"Nothing was clicked. Look again and retry.", other, at.mention)
+	case "unseen":
+		return broker.Errorf(broker.NotActionable,
+			"%s did not get the press, which may have gone to a frame over it. Input was sent: check the page before you retry.", at.mention)
 	case "torn":
 		return broker.Errorf(broker.NotActionable,
 			"%s got the press, but moved or was replaced before the click was complete; the rest was held back. "+

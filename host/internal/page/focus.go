@@ -24,6 +24,8 @@ type keyTarget struct {
 type keyOutcome struct {
 	Strayed, MovedTo string
 	Begun            bool
+	// Line is the field as a snapshot has it now.
+	Line string
 	// Holds is set when the field holds something else than was typed, and Lacking when that is more than formatting.
 	Holds   string
 	Lacking bool
@@ -135,6 +137,7 @@ func (a *action) closeKeys(target keyTarget, typed *string) (keyOutcome, error) 
 	}
 	outcome.MovedTo, outcome.Holds = target.doc.render(outcome.MovedTo), target.doc.render(outcome.Holds)
 	if outcome.Strayed == "" {
+		a.evident = append(a.evident, target.doc.render(outcome.Line))
 		return outcome, nil
 	}
 	held := "Nothing was typed"

@@ -61,7 +61,7 @@ func (a *action) report(reports []frameReport, shown map[*document]int) []string
 	if slices.ContainsFunc(reports, func(report frameReport) bool { return !report.Calm }) {
 		pending = append(pending, "pending: the page is still changing")
 	}
-	return slices.Concat(lines, changedLines(reports, a.notes, shown), pending)
+	return slices.Concat(lines, changedLines(reports, slices.Concat(a.notes, a.evident), shown), pending)
 }
 
 // navigationLine runs under mu.
@@ -107,14 +107,14 @@ func (a *action) pendingLines(attached *attachment) []string {
 	return lines[:min(listedRequests, len(lines))]
 }
 
-// changedLines leaves out what the notes have said, as they do of each field of a fill.
-func changedLines(reports []frameReport, notes []string, shown map[*document]int) []string {
+// changedLines leaves out the lines that are known already, and the empty ones, which another stands for.
+func changedLines(reports []frameReport, known []string, shown map[*document]int) []string {
 	var lines []string
 	room, cut := changedLimit-utf8.RuneCountInString("changed:\n"+moreChanges), false
 	for _, report := range reports {
 		for _, raw := range report.Lines {
 			line := report.doc.render(raw)
-			if slices.ContainsFunc(notes, func(note string) bool { return repeats(line, note) }) {
+			if line == "" || slices.ContainsFunc(known, func(note string) bool { return repeats(line, note) }) {
 				shown[report.doc]++
 				continue
 			}

@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/json"
 	"hash/maphash"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,8 +17,10 @@ const (
 	pollMemory = 15 * time.Second
 	// unreadBodyWait ends a small response that the page never reads, which the browser never calls finished.
 	unreadBodyWait = 100 * time.Millisecond
-	smallBody      = 64 << 10
-	maxTracked     = 1000
+	// unreadStreamWait is the same for a body of any size, which may still be on its way.
+	unreadStreamWait = 300 * time.Millisecond
+	smallBody        = 64 << 10
+	maxTracked       = 1000
 )
 
 type requestKey struct{ session, id string }
@@ -136,13 +139,18 @@ func (h *requestHistory) started(key requestKey, e networkEvent, running *effect
 }
 
 func (r *request) noteResponse(e networkEvent) {
+	header := http.Header{}
 	for name, value := range e.Response.Headers {
-		length, err := strconv.Atoi(value)
-		if strings.EqualFold(name, "content-length") && err == nil && length <= smallBody {
-			r.overAt = time.Now().Add(unreadBodyWait)
-		}
-		if strings.EqualFold(name, "content-type") && strings.HasPrefix(value, "text/event-stream") {
-			r.overAt = time.Now()
-		}
+		header.Set(name, value)
+	}
+	length, err := strconv.Atoi(header.Get("Content-Length"))
+	switch {
+	case strings.HasPrefix(header.Get("Content-Type"), "text/event-stream"):
+		r.overAt = time.Now()
+	case err == nil && length <= smallBody:
+		r.overAt = time.Now().Add(unreadBodyWait)
+	case e.Type == "Fetch" && strings.Contains(header.Get("Cache-Control"), "no-store"):
+		// The browser drains any other body by itself.
+		r.overAt = time.Now().Add(unreadStreamWait)
 	}
 }

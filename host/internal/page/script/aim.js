@@ -23,7 +23,7 @@ const LARGEST_SCREENSHOT = 2000;
 /**
  * @param {number} id
  * @param {{enabled?: boolean, scroll?: boolean}} needs scroll moves the element into view even if this frame shows it
- * @returns {Promise<{points: Point[], mention: string, scrolled: boolean}>}
+ * @returns {Promise<{points: Point[], mention: string, scrolled: boolean, intoFrame: boolean}>}
  */
 export async function aim(id, needs) {
   const element = elementOf(id);
@@ -48,7 +48,10 @@ export async function aim(id, needs) {
     if (!(await isStill(surfaces[0], scrolled))) throw refusal("keeps moving. Wait until it is at rest.");
     found = reach(elementOf(id), surfaces, wanted);
   }
-  if (found?.points.length) return { points: found.points, mention: mention(element), scrolled };
+  if (found?.points.length) {
+    const intoFrame = found.points.some(isOnFrame);
+    return { points: found.points, mention: mention(element), scrolled, intoFrame };
+  }
   if (!found?.cover) throw refusal("is outside the viewport, and scrolling does not bring it in.");
   if (contains(found.cover, element)) throw refusal("does not take the mouse: the page has made it inert.");
   throw refusal(`is covered by ${mention(coverAround(found.cover, element))}. Close or move that first.`);
@@ -102,6 +105,8 @@ function reach(element, surfaces, wanted) {
   const points = [];
   /** @type {Element | null} */
   let cover = null;
+  /** @type {Point[]} A frame inside the element takes the press for itself, so it is the last choice. */
+  const onFrames = [];
   for (const box of surfaces.flatMap(boxesOf)) {
     const left = Math.max(box.left, 0);
     const top = Math.max(box.top, 0);
@@ -112,10 +117,17 @@ function reach(element, surfaces, wanted) {
       const point = { x: left + width * across, y: top + height * down };
       const hit = elementAt(point.x, point.y);
       if (!reaches(element, hit)) cover ??= hit;
+      else if (hit && isFrame(hit)) onFrames.push(point);
       else if (points.push(point) === wanted) return { points, cover };
     }
   }
-  return { points, cover };
+  return { points: points.length > 0 ? points : onFrames, cover };
+}
+
+/** @param {Point} point */
+function isOnFrame({ x, y }) {
+  const hit = elementAt(x, y);
+  return hit !== null && isFrame(hit);
 }
 
 /**

@@ -8,8 +8,8 @@ import { isRendered } from "./sight.js";
 import { contains, elementAt } from "./tree.js";
 
 /**
- * "missed": the element got nothing. "torn": it got the press, but not the release.
- * @typedef {{outcome: "landed" | "missed" | "torn", other: string}} Verdict
+ * "missed": the press was held back. "unseen": none came here. "torn": the element got the press, but not the release.
+ * @typedef {{outcome: "landed" | "missed" | "unseen" | "torn", other: string}} Verdict
  */
 
 const EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
@@ -95,7 +95,7 @@ class Guard {
   /** @returns {Verdict} */
   verdict() {
     const other = this.other ? mention(this.other) : "";
-    if (this.presses === 0) return { outcome: "missed", other };
+    if (this.presses === 0) return { outcome: this.blocked ? "missed" : "unseen", other };
     // An element that acts on the release may be gone before its click.
     const released = this.releases >= this.clicks;
     const whole = released || this.reacted || (!this.blocked && this.element?.isConnected);

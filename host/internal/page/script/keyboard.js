@@ -1,5 +1,5 @@
 // Puts the focus and the caret where keys should go, and holds back keys that would go elsewhere.
-import { mention } from "./controls.js";
+import { controlText, mention } from "./controls.js";
 import {
   checkWritable,
   editableAround,
@@ -14,6 +14,7 @@ import {
 import { Failure } from "./failure.js";
 import { frameIdOf } from "./frames.js";
 import { elementOf, idOf } from "./identity.js";
+import { nameOf } from "./names.js";
 import { controlRole } from "./roles.js";
 import { isPassword } from "./secrets.js";
 import { fold, quote } from "./text.js";
@@ -178,7 +179,7 @@ function placeCaret(editable, caret) {
 /**
  * Ends the guard, and compares what the element holds with what was typed.
  * @param {string | null} typed null for keys that are not text
- * @returns {{strayed?: string, begun?: boolean, movedTo?: string, holds?: string, lacking?: boolean}}
+ * @returns {{strayed?: string, begun?: boolean, movedTo?: string, line?: string, holds?: string, lacking?: boolean}}
  */
 export function close(typed) {
   if (!entry) return {};
@@ -192,9 +193,14 @@ export function close(typed) {
   const editable = editableAround(element);
   if (typed === null || !editable || isProxy(editable)) return {};
   const held = textIn(editable);
-  if (isAsTyped(expectation, held, typed)) return {};
+  const role = controlRole(editable);
+  // A field's complaint is news, and its value is not.
+  const line = editable.matches(":invalid,[aria-invalid=true]")
+    ? ""
+    : controlText(editable, role, nameOf(editable, role));
+  if (isAsTyped(expectation, held, typed)) return { line };
   const holds = isPassword(editable) ? `a password of ${[...held].length} characters` : quote(held, 300);
-  return { holds, lacking: isTextField(editable) && !essence(held).includes(essence(typed)) };
+  return { line, holds, lacking: isTextField(editable) && !essence(held).includes(essence(typed)) };
 }
 
 /**
@@ -205,7 +211,13 @@ export function close(typed) {
 function isAsTyped({ element, around, caret }, held, typed) {
   if (around) return held === around.join(typed);
   /** @param {string} text */
-  const plain = (text) => (isTextField(element) ? text : text.replace(/[^\S\n]|\u200b/g, "").replace(/\n+/g, "\n").trim());
+  const plain = (text) =>
+    isTextField(element)
+      ? text
+      : text
+          .replace(/[^\S\n]|\u200b/g, "")
+          .replace(/\n+/g, "\n")
+          .trim();
   return caret === "all" ? plain(held) === plain(typed) : plain(held).includes(plain(typed));
 }
 

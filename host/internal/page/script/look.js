@@ -2,7 +2,7 @@
 import { memberOf } from "./forms.js";
 import { mutationListeners, version } from "./mutations.js";
 import { FOCUS_MARK } from "./outline.js";
-import { covers, NearbySurvey, RepeatSurvey, Survey } from "./survey.js";
+import { covers, MODAL_END, NearbySurvey, RepeatSurvey, Survey } from "./survey.js";
 import { shorten } from "./text.js";
 import { isSmall } from "./tree.js";
 
@@ -194,8 +194,14 @@ function describe(added, removed, wanted) {
     if (replaced) left.delete(replaced);
     if (wanted(line)) changes.push({ text: `+ ${keyOf(line)}`, added: line, removed: replaced });
   }
-  for (const line of left) changes.push({ text: `- ${shorten(plain(line), 100)}`, removed: line });
-  return changes;
+  const closed = [...left].filter((line) => /^dialog\b/.test(line.text) && line.node instanceof Element);
+  for (const line of left) {
+    const implied = closed.some((dialog) => dialog !== line && dialog.node.contains(line.node));
+    changes.push({ text: implied ? "" : `- ${shorten(plain(line), 100)}`, removed: line });
+  }
+  return changes.map((change) =>
+    (change.added ?? change.removed)?.text === MODAL_END ? { ...change, text: "" } : change,
+  );
 }
 
 /** @param {Line} line */

@@ -65,8 +65,9 @@ function isRepeated(candidate, element) {
     sibling?.localName === tag &&
     sibling.classList[0] === kind &&
     // Bare boxes are items of one list only if they are built alike.
-    (kind !== undefined || (sibling.getAttributeNames().join() === candidate.getAttributeNames().join() &&
-      sibling.firstElementChild?.localName === candidate.firstElementChild?.localName));
+    (kind !== undefined ||
+      (sibling.getAttributeNames().join() === candidate.getAttributeNames().join() &&
+        sibling.firstElementChild?.localName === candidate.firstElementChild?.localName));
   return alike(candidate.previousElementSibling) || alike(candidate.nextElementSibling);
 }
 

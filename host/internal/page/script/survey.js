@@ -6,7 +6,7 @@ import { childrenOf, closest, isSmall, parentOf } from "./tree.js";
 
 /** @typedef {import("./traversal.js").Level<import("./outline.js").Place>} Level */
 
-const MODAL_END = "(end of the dialog; it covers the page that follows)";
+export const MODAL_END = "(end of the dialog; it covers the page that follows)";
 const MANY_CHILDREN = 60;
 const TRAILING_OVERLAYS = 8;
 
