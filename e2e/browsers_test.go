@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"yandex-browser-mcp/broker"
@@ -49,4 +51,26 @@ func TestSeveralBrowsersAtOnce(t *testing.T) {
 	work.Browser.Kill()
 	agent.Call("browser_click", atHome.Args(clickAdd))
 	atHome.Expect("clicks", 3)
+}
+
+func TestTabIDOfTwoBrowsersIsAmbiguousUntilOneIsNamed(t *testing.T) {
+	// Chromium counts its tab ids on from this number.
+	sameIDs := func(_ *harness.Account, profile string) {
+		if err := os.WriteFile(filepath.Join(profile, "Local State"), []byte(`{"session_id_generator_last_value": "1000"}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	first := harness.NewPrivate(t, harness.Options{Prepare: sameIDs})
+	second := harness.NewPrivate(t, harness.Options{Prepare: sameIDs, Account: first.Account})
+	inFirst, inSecond := first.OpenHTML(counterPage), second.OpenHTML(counterPage)
+	if inFirst.ID != inSecond.ID {
+		t.Fatalf("the ids %d and %d do not collide", inFirst.ID, inSecond.ID)
+	}
+	label := second.Host().Browser.Label
+	harness.Contains(t, inFirst.Fail(broker.Ambiguous, "browser_click", clickAdd), label)
+	inFirst.Call("browser_click", harness.Args{"target": "text=Add", "browser": label})
+	// The current tab remembers its browser.
+	first.Call("browser_click", clickAdd)
+	inFirst.Expect("clicks", 0)
+	inSecond.Expect("clicks", 2)
 }
