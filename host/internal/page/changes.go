@@ -63,7 +63,6 @@ func (r *changeReport) more(_ context.Context, want int) (string, bool, error) {
 		for ; changes.next < len(changes.Lines) && !full; changes.next++ {
 			line := changes.doc.render(changes.Lines[changes.next])
 			if line == "" {
-				changes.delivered = append(changes.delivered, changes.next)
 				continue
 			}
 			room -= utf8.RuneCountInString(line) + 1

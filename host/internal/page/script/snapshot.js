@@ -154,7 +154,7 @@ export function delivered(client, compared, indexes) {
   const comparison = comparisons.get(client);
   if (comparison?.version !== compared) return;
   const told = new Set(indexes);
-  const owed = comparison.changes.filter((_, index) => !told.has(index));
+  const owed = comparison.changes.filter((change, index) => change.text !== "" && !told.has(index));
   looks.get(client)?.moveOn(comparison, owed);
 }
 
