@@ -56,9 +56,9 @@ func allJobs() []job {
 }
 
 func (t trial) measureJob(a agent, j job) {
-	repeats := t.samples(5)
+	repeats := t.samples(3)
 	if j.large {
-		repeats = t.samples(2)
+		repeats = t.samples(1)
 	}
 	for range repeats {
 		cost := t.doJob(a, j)

@@ -88,7 +88,7 @@ func (t trial) expectText(text, part string) {
 }
 
 func (t trial) measureStart(start command) {
-	for range t.samples(7) {
+	for range t.samples(5) {
 		c := t.connect(start)
 		t.recordTime("start", "", c.started)
 		var list struct{ Tools json.RawMessage }
@@ -100,7 +100,7 @@ func (t trial) measureStart(start command) {
 
 // measureReading takes every snapshot on a page that has just loaded, so that no cache helps.
 func (t trial) measureReading(p page) {
-	loads := t.samples(7)
+	loads := t.samples(5)
 	if p.large {
 		loads = t.samples(3)
 	}
@@ -146,7 +146,7 @@ func (t trial) measureActing(p page) {
 	}
 	snapshot := t.driver.snapshot()
 	button, field := t.driver.ref(snapshot, "button", "Probe button"), t.driver.ref(snapshot, "textbox", "Probe field")
-	repeats := t.samples(11)
+	repeats := t.samples(9)
 	if p.large {
 		repeats = t.samples(5)
 	}
