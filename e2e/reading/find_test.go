@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -10,7 +11,15 @@ import (
 
 func TestFindReachesAFarRowCheaplyAndItsRefClicks(t *testing.T) {
 	tab := harness.New(t).OpenHTML(bigTable(5000))
+	number := func(text string) int {
+		n, _ := strconv.Atoi(harness.Ref(t, text, "button", "Edit")[1:])
+		return n
+	}
+	earlier := number(tab.Call("browser_find", args{"query": "| 1 |"}))
 	text := tab.Call("browser_find", args{"query": "клиент 4321"})
+	if spent := number(text) - earlier; spent > 1000 {
+		t.Errorf("a search used up %d refs, which makes all later ones longer", spent)
+	}
 	harness.Contains(t, text, "| No | Client |", "| 4321 | Клиент 4321 |")
 	// No token is shorter than a byte.
 	if len(text) >= 300 {

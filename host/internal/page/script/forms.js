@@ -3,15 +3,15 @@
 
 const UNUSED_MEMBERS = /^(id|role|children|slot|part|prefix|before|after|remove|append|scroll|animate)$/;
 
-/** @type {Map<HTMLFormElement, boolean>} Valid until the running script returns. */
+/** @type {Map<Node, boolean>} Valid until the running script returns. */
 const verdicts = new Map();
 
 /**
  * Whether the node is a form whose members cannot be trusted. The flat tree leaves it out, but not its content.
- * @param {Node | null} node
+ * @param {Node} node
  */
 export function isClobbered(node) {
-  if (!(node instanceof HTMLFormElement)) return false;
+  if (!isForm(node) || !(node instanceof HTMLFormElement)) return false;
   let verdict = verdicts.get(node);
   if (verdict === undefined) {
     const fields = /** @type {HTMLInputElement[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", node)]);
@@ -20,6 +20,15 @@ export function isClobbered(node) {
     verdicts.set(node, verdict);
   }
   return verdict;
+}
+
+/**
+ * Several times faster than instanceof, which counts in a walk.
+ * @param {Node} node
+ */
+export function isForm(node) {
+  const tag = /** @type {Element} */ (node).localName;
+  return tag === "form" || typeof tag === "object";
 }
 
 /** @param {string} name */
@@ -36,5 +45,5 @@ function hidesMember(name) {
  * @returns {Kind[Name]}
  */
 export function memberOf(node, name) {
-  return node instanceof HTMLFormElement ? Reflect.get(Element.prototype, name, node) : node[name];
+  return isForm(node) ? Reflect.get(Element.prototype, name, node) : node[name];
 }

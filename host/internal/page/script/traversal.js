@@ -1,5 +1,5 @@
 import { Failure } from "./failure.js";
-import { isClobbered, memberOf } from "./forms.js";
+import { isClobbered, isForm, memberOf } from "./forms.js";
 import { GONE, SHOWN, sightInPage, sightOf } from "./sight.js";
 import { isHighSurrogate } from "./text.js";
 import { parentOf, shadowOf } from "./tree.js";
@@ -109,9 +109,11 @@ export class Traversal {
         continue;
       }
       level.last = node;
-      level.next = level.list ? (level.list[++level.index] ?? null) : memberOf(node, "nextSibling");
+      const form = isForm(node);
+      if (level.list) level.next = level.list[++level.index] ?? null;
+      else level.next = form ? memberOf(node, "nextSibling") : node.nextSibling;
       this.visited++;
-      const type = memberOf(node, "nodeType");
+      const type = form ? Node.ELEMENT_NODE : node.nodeType;
       if (type === Node.ELEMENT_NODE) this.open(/** @type {Element} */ (node), level.sight, level.state);
       else if (type === Node.TEXT_NODE) this.openText(/** @type {Text} */ (node), level);
     }

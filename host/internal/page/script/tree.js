@@ -1,5 +1,5 @@
 // The flat tree: the DOM as it is rendered, through shadow roots and slots.
-import { isClobbered, memberOf } from "./forms.js";
+import { isClobbered, isForm, memberOf } from "./forms.js";
 
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
@@ -20,8 +20,8 @@ export const shadowRootListeners = new Set();
  * @returns {ShadowRoot | null}
  */
 export function shadowOf(element) {
-  const tag = memberOf(element, "localName");
-  if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
+  const tag = element.localName;
+  if (!SHADOW_HOSTS.has(tag) && (typeof tag !== "string" || !tag.includes("-"))) return null;
   const known = knownRoots.get(element);
   if (known) return known;
   const root =
@@ -37,7 +37,7 @@ export function shadowOf(element) {
  * @returns {Element | null}
  */
 export function parentOf(node) {
-  const parent = memberOf(node, "parentNode");
+  const parent = isForm(node) ? memberOf(node, "parentNode") : node.parentNode;
   if (parent && isClobbered(parent)) return parentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
@@ -61,7 +61,7 @@ export function childrenOf(element) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  return memberOf(shadowOf(element) ?? element, "childNodes");
+  return isForm(element) ? memberOf(element, "childNodes") : (shadowOf(element) ?? element).childNodes;
 }
 
 /**
