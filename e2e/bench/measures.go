@@ -30,6 +30,8 @@ type trial struct {
 func (b *bench) measureProduct(ctx context.Context, p product) {
 	t := trial{stage: b.newStage(ctx, p.name == oursName), product: p}
 	defer t.close()
+	// A browser goes on starting for a while after it answers, and would compete with the first measures.
+	time.Sleep(idleWindow)
 	var start command
 	if p.command != nil {
 		start = p.command(t.stage)
