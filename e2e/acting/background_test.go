@@ -39,6 +39,11 @@ func TestInputWorksOutOfSightWithoutTakingFocus(t *testing.T) {
 				checkEveryKindOfInput(t, tab)
 				expectActive(t, w, front.ID, true)
 			}
+			behind.Eval(`go.onclick = () => { window.answer = confirm("Точно?") }`)
+			behind.Call("browser_click", args{"target": "#go"})
+			behind.Call("browser_dialog", args{"accept": true})
+			behind.Expect("window.answer", true)
+			expectActive(t, w, front.ID, true)
 			front.Expect("events.length", 0)
 
 			window := inWorker(t, w, `chrome.windows.create({url: %q}).then((window) => window.id)`, page+"#minimised")
@@ -49,6 +54,10 @@ func TestInputWorksOutOfSightWithoutTakingFocus(t *testing.T) {
 			checkEveryKindOfInput(t, minimised)
 			if after := inWorker(t, w, `chrome.windows.get(%.0f).then((window) => window.state)`, window); after != "minimized" {
 				t.Errorf("the window is %v", after)
+			}
+			expectActive(t, w, minimised.ID, true)
+			if tabs := inWorker(t, w, `chrome.tabs.query({windowId: %.0f}).then((tabs) => tabs.length)`, window); tabs != 1.0 {
+				t.Errorf("the window has %v tabs", tabs)
 			}
 		})
 	}

@@ -159,3 +159,17 @@ func TestPasteDeliversTextAndLeavesThePersonsClipboardAlone(t *testing.T) {
 	tab.Call("browser_press", args{"target": "#mine", "key": "Control+V"})
 	tab.Expect("[pasted, plain.value, mine.value]", list{"а\tб\nв\tг", "а\tб", "моё"})
 }
+
+func TestTypingReachesAFieldUnderItsPlaceholderOrLockedUntilFocus(t *testing.T) {
+	_, tab := open(t, `<div style="position:relative"><input id=who><span style="position:absolute;inset:0">Имя</span></div>
+		<input id=login readonly onfocus="this.readOnly = false">`)
+	tab.Call("browser_fill", fields("#who", "Анна", "#login", "anna"))
+	tab.Expect("[who.value, login.value]", list{"Анна", "anna"})
+}
+
+func TestTextThatLosesItsFieldIsHeldBackFromThePagesShortcuts(t *testing.T) {
+	_, tab := open(t, `<p oninput="this.innerHTML = '<input>'"><input></p>
+		<script>window.shortcuts = []; document.onkeydown = (event) => { if (event.target === document.body) shortcuts.push(event.key) }</script>`)
+	tab.Fail(broker.NotActionable, "browser_type", args{"target": "input", "text": "abc", "submit": true})
+	tab.Expect("shortcuts", list{})
+}

@@ -8,11 +8,11 @@ import (
 )
 
 func TestButtonsCountsAndModifiersReachThePage(t *testing.T) {
-	_, tab := open(t, `<div id=go oncontextmenu="return false" style="padding:30px">Go</div>`)
+	_, tab := open(t, `<div id=go style="padding:30px">Go</div>`)
 	tab.Call("browser_click", args{"target": "#go", "clickCount": 2})
 	tab.Expect(`[seen("click", "detail"), seen("dblclick", "isTrusted")]`, list{list{"1", "2"}, list{"true"}})
 	tab.Call("browser_click", args{"target": "#go", "button": "right"})
-	tab.Expect(`seen("contextmenu", "button")`, list{"2"})
+	tab.Expect(`seen("contextmenu", "button", "defaultPrevented")`, list{"2 true"})
 	tab.Call("browser_click", args{"target": "#go", "button": "middle"})
 	tab.Expect(`seen("auxclick", "button").at(-1)`, "1")
 	tab.Call("browser_click", args{"x": 40, "y": 30, "modifiers": list{"Shift", "Alt"}})
@@ -87,4 +87,12 @@ func TestADragToNowhereNeverBegins(t *testing.T) {
 	_, tab := open(t, board)
 	tab.Fail(broker.NotFound, "browser_drag", args{"target": "#card", "to": "#missing", "timeoutMs": brief})
 	tab.Expect("events.length", 0)
+}
+
+func TestInputThatCannotDoWhatItLooksLikeSaysSo(t *testing.T) {
+	_, tab := open(t, `<p onmousedown="this.innerHTML += ''"><button>Go</button></p><select><option>a</select>`)
+	harness.Contains(t, tab.Call("browser_click", args{"target": "button"}), "no click event")
+	expectHits(tab)
+	harness.Contains(t, tab.Call("browser_press", args{"key": "F5"}), "not the browser")
+	harness.Contains(t, tab.Call("browser_click", args{"target": "select"}), "browser_fill")
 }

@@ -10,6 +10,7 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/host/internal/cdp"
+	"yandex-browser-mcp/host/internal/relay"
 )
 
 // settleCap is how long an action waits for what it set off, apart from a navigation.
@@ -35,6 +36,9 @@ type action struct {
 	acted string
 	// lastInput is when input last went out. Input that closes its tab is never acknowledged.
 	lastInput time.Time
+	// windows is the question of which windows there are, and restoreWindow undoes keepWindowBack.
+	windows       *relay.Pending
+	restoreWindow func(context.Context)
 
 	mu      sync.Mutex
 	watched []*document
@@ -59,6 +63,7 @@ func (t *Tab) act(op *Op, do func(*action) error) (broker.Result, error) {
 	a := &action{tab: t, op: op, id: t.actions}
 	t.mu.Unlock()
 	shown := map[*document]int{}
+	defer a.putWindowBack()
 	defer func() { a.end(shown) }()
 
 	failure := do(a)

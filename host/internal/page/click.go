@@ -27,6 +27,7 @@ func (t *Tab) Click(op *Op, request broker.Click) (broker.Result, error) {
 		return broker.Result{}, err
 	}
 	return t.act(op, func(a *action) error {
+		a.askWindows()
 		options := clickOptions{request.Button, request.ClickCount, modifiers}
 		attempt := func() error {
 			at, err := a.aimAt(request.Place, aimNeeds{Enabled: true})
@@ -58,6 +59,7 @@ func (o clickOptions) verb() string {
 
 // click presses and releases, and fails unless the element that was aimed at got both.
 func (a *action) click(at aim, options clickOptions) error {
+	a.keepWindowBack()
 	count := max(1, options.count)
 	if !at.byPoint {
 		if err := a.beginGuarding(at.element, count); err != nil {
@@ -90,9 +92,15 @@ func (a *action) checkPress(at aim) error {
 			doc.fire("guard.disarm")
 		}
 	}
-	var verdict struct{ Outcome, Other string }
+	var verdict struct {
+		Outcome, Other string
+		Picker         bool
+	}
 	if err := a.ask(at.doc, "guard.disarm", &verdict); err != nil {
 		return err
+	}
+	if verdict.Picker {
+		a.notes = append(a.notes, "its picker is the browser's own and cannot be clicked: set the value with browser_fill")
 	}
 	other := "something else"
 	if verdict.Other != "" {
@@ -103,6 +111,8 @@ func (a *action) checkPress(at aim) error {
 		return broker.Errorf(broker.NotActionable,
 			"the page changed just before the press, which would have hit %s instead of %s, so it was held back. "+
 				"Nothing was clicked. Look again and retry.", other, at.mention)
+	case "pressed":
+		a.notes = append(a.notes, "the page removed it on the press, so it got no click event: check that this was enough")
 	case "unseen":
 		return broker.Errorf(broker.NotActionable,
 			"%s did not get the press, which may have gone to a frame over it. Input was sent: check the page before you retry.", at.mention)

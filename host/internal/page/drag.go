@@ -69,6 +69,7 @@ func (d *drag) event(kind string) cdp.Command {
 }
 
 func (d *drag) pickUp(from aim) error {
+	d.keepWindowBack()
 	if !from.byPoint {
 		if err := d.beginGuarding(from.element, 1); err != nil {
 			return err

@@ -15,6 +15,8 @@ import (
 // lateWriteMs is how long a page that fired no copy event may take to write to the clipboard by script.
 const lateWriteMs = 250
 
+const browserShortcuts = "F5 Control+F5 Control+R Control+T Control+W Control+L Control+F Control+Tab Alt+ArrowLeft Alt+ArrowRight"
+
 // CheckPress refuses a key that is not one.
 func CheckPress(request broker.Press) error {
 	_, err := keys.Parse(request.Key, onMac)
@@ -38,6 +40,9 @@ func (t *Tab) Press(op *Op, request broker.Press) (broker.Result, error) {
 			a.summary += fmt.Sprintf(" %d times", request.Repeat)
 		}
 		a.summary += " in " + target.Mention
+		if slices.Contains(strings.Fields(browserShortcuts), strings.Replace(chord.String(), "Meta", "Control", 1)) {
+			a.notes = append(a.notes, "only the page gets this key, not the browser: for tabs, history and search use the other tools")
+		}
 		press := func() error { return a.send(slices.Repeat(keyCommands(chord.Events()), max(1, request.Repeat))...) }
 		if chord.Clipboard() {
 			err = a.reportCopy(target.doc, press)

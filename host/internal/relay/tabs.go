@@ -43,6 +43,8 @@ type TabQuery struct {
 type TabChange struct {
 	URL    string `json:"url,omitempty"`
 	Active *bool  `json:"active,omitempty"`
+	// WindowID is for create alone.
+	WindowID int `json:"windowId,omitempty"`
 }
 
 // NoSuchTab is the error for a tab that is closed or never was.

@@ -1,6 +1,7 @@
 // Finds a point at which the mouse reaches an element.
 import { nextFrame } from "./clock.js";
 import { controlAround, isStoodInFor, mention } from "./controls.js";
+import { isTextField } from "./editable.js";
 import { Failure } from "./failure.js";
 import { frameIdOf, ownerOf } from "./frames.js";
 import { frameMatrix, inViewport, mapPoint } from "./geometry.js";
@@ -8,7 +9,7 @@ import { elementOf, idOf } from "./identity.js";
 import { isStill } from "./motion.js";
 import { labelsOf } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled } from "./roles.js";
-import { isEditorProxy, isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
+import { isEditorProxy, isPageBox, isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
 import { closest, contains, elementAt, focusedElement, isFrame, parentOf } from "./tree.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
@@ -167,8 +168,13 @@ function isDecoration(element, hit) {
   if (!wrapper || !element.matches("input,textarea") || !contains(wrapper, hit) || controlRole(hit)) return false;
   if (wrapper.querySelectorAll(CONTROL_SELECTOR).length > 1) return false;
   const { width, height } = hit.getBoundingClientRect();
-  const isMark = !hit.textContent?.trim() && Math.max(width, height) <= LARGEST_MARK;
-  return sightInPage(element) !== SHOWN || (isMark && element.matches("[type=checkbox],[type=radio]"));
+  if (sightInPage(element) !== SHOWN) return true;
+  if (element.matches("[type=checkbox],[type=radio]")) {
+    return !hit.textContent?.trim() && Math.max(width, height) <= LARGEST_MARK;
+  }
+  // A placeholder that the page draws itself lies over its field, and is hardly larger.
+  const field = element.getBoundingClientRect();
+  return isTextField(element) && hit !== wrapper && height <= field.height + LARGEST_MARK / 2;
 }
 
 /**
@@ -236,7 +242,7 @@ export function fromScreenshot(pixel) {
 export function atPoint(point) {
   const hit = elementAt(point.x, point.y) ?? document.documentElement;
   const element = controlAround(hit) ?? hit;
-  const found = { id: idOf(element), mention: mention(element) };
+  const found = { id: idOf(element), mention: isPageBox(element) ? "the page" : mention(element) };
   if (!isFrame(hit)) return found;
   return { ...found, frame: frameIdOf(hit), point: mapPoint(frameMatrix(hit).inverse(), point) };
 }

@@ -56,6 +56,14 @@ export function isProxy(editable) {
   return width <= 2 || height <= 2;
 }
 
+/**
+ * Login forms keep an empty field read-only until it has the focus, to keep autofill out.
+ * @param {Element} editable
+ */
+export function mayUnlockOnFocus(editable) {
+  return editable.matches("input[readonly]:is([onfocus],[autocomplete],[type=password])") && textIn(editable) === "";
+}
+
 /** @param {Element} editable */
 export function checkWritable(editable) {
   if (isDisabled(editable)) throw new Failure("not_actionable", `${mention(editable)} is disabled.`);

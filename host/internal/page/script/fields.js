@@ -1,6 +1,6 @@
 // Works out how each field of browser_fill is set, and sets those that take no keys or clicks.
 import { checkedState, mention } from "./controls.js";
-import { checkWritable, editableFor } from "./editable.js";
+import { checkWritable, editableFor, mayUnlockOnFocus } from "./editable.js";
 import { Failure } from "./failure.js";
 import { elementOf, idOf } from "./identity.js";
 import { nameOf } from "./names.js";
@@ -75,7 +75,7 @@ function planFor(field, given) {
       input?.type === "file" ? "Use browser_upload" : "If it is a list drawn by the page, click it and then its option";
     throw new Failure("bad_argument", `this is not a field that takes a value. ${next}.`);
   }
-  if (editable) checkWritable(editable);
+  if (editable && !mayUnlockOnFocus(editable)) checkWritable(editable);
   const value = input?.type === "number" ? valueFor(input, given) : given;
   return {
     ...about,

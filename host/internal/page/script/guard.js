@@ -9,10 +9,12 @@ import { contains, elementAt } from "./tree.js";
 
 /**
  * "missed": the press was held back. "unseen": none came here. "torn": the element got the press, but not the release.
- * @typedef {{outcome: "landed" | "missed" | "unseen" | "torn", other: string}} Verdict
+ * "pressed": it answered the press by leaving, so no click could follow.
+ * @typedef {{outcome: "landed" | "pressed" | "missed" | "unseen" | "torn", other: string, picker?: boolean}} Verdict
  */
 
 const EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const HAS_PICKER = "select:not([multiple],[size]),input[type=color]";
 // If the host dies between arming and disarming, the person must get their mouse back.
 const LONGEST_GUARD_MS = 3000;
 
@@ -99,7 +101,8 @@ class Guard {
     // An element that acts on the release may be gone before its click.
     const released = this.releases >= this.clicks;
     const whole = released || this.reacted || (!this.blocked && this.element?.isConnected);
-    return { outcome: whole ? "landed" : "torn", other };
+    const landed = this.clicksLeft === this.clicks && !this.element?.isConnected && !released ? "pressed" : "landed";
+    return { outcome: whole ? landed : "torn", other, picker: this.element?.matches(HAS_PICKER) };
   }
 }
 

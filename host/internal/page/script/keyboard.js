@@ -8,6 +8,7 @@ import {
   isPressedByKeys,
   isProxy,
   isTextField,
+  mayUnlockOnFocus,
   takesCaretByClick,
   textIn,
 } from "./editable.js";
@@ -17,6 +18,7 @@ import { elementOf, idOf } from "./identity.js";
 import { nameOf } from "./names.js";
 import { controlRole } from "./roles.js";
 import { isPassword } from "./secrets.js";
+import { isPageBox } from "./sight.js";
 import { fold, quote } from "./text.js";
 import { closest, contains, isFrame } from "./tree.js";
 
@@ -41,6 +43,7 @@ class Entry {
     this.element = element;
     this.typing = typing;
     this.caret = caret;
+    this.inText = editableAround(element) !== null;
     this.begun = false;
     /** @type {Element | null} What the keys were kept from. */
     this.strayed = null;
@@ -58,13 +61,21 @@ class Entry {
     for (const type of KEY_EVENTS) removeEventListener(type, this, true);
   }
 
+  /**
+   * Text that misses a field would press buttons and set off the page's shortcuts.
+   * @param {Element} focused
+   */
+  takesText(focused) {
+    return this.inText ? editableAround(focused) !== null : !isPressedByKeys(focused);
+  }
+
   /** @param {Event} event */
   handleEvent(event) {
     if (!event.isTrusted) return;
     if (event.type !== "keyup") {
-      // Once typing has begun the page may pass the focus on, as the boxes of a code do, but not to a button.
+      // Once typing has begun the page may pass the focus on, as the boxes of a code do, but not out of text.
       const focused = focusedOrBody();
-      const astray = this.begun ? this.typing && isPressedByKeys(focused) : focused !== this.element;
+      const astray = this.begun ? this.typing && !this.takesText(focused) : focused !== this.element;
       if (astray) this.strayed ??= focused;
       else this.begun = true;
     }
@@ -85,7 +96,7 @@ export function route(id, typing) {
   if (isFrame(target)) return { frame: frameIdOf(target) };
   if (!typing && (target.matches(FOCUSABLE) || target === document.body)) return { id: idOf(target) };
   const editable = editableFor(target);
-  if (editable && typing) checkWritable(editable);
+  if (editable && typing && !mayUnlockOnFocus(editable)) checkWritable(editable);
   if (editable) return { id: idOf(editable) };
   if (typing && isPressedByKeys(target)) throw notForText(target);
   if (target.matches(FOCUSABLE)) return { id: idOf(target) };
@@ -187,7 +198,7 @@ export function close(typed) {
   const expectation = entry;
   entry.close();
   entry = null;
-  if (strayed) return { strayed: mention(strayed), begun };
+  if (strayed) return { strayed: isPageBox(strayed) ? "the page" : mention(strayed), begun };
   const focused = focusedOrBody();
   if (focused !== element) return focused === document.body ? {} : { movedTo: mention(focused) };
   const editable = editableAround(element);

@@ -41,6 +41,7 @@ class Watch {
     window.navigation?.addEventListener("navigate", this.noteDownload);
     mutationListeners.add(this.listener);
     for (const type of INPUT_EVENTS) addEventListener(type, noteEvent, true);
+    addEventListener("contextmenu", keepMenuClosed);
     acting.active = true;
   }
 
@@ -49,6 +50,7 @@ class Watch {
     mutationListeners.delete(this.listener);
     window.navigation?.removeEventListener("navigate", this.noteDownload);
     for (const type of INPUT_EVENTS) removeEventListener(type, noteEvent, true);
+    removeEventListener("contextmenu", keepMenuClosed);
     acting.active = false;
     acting.event = null;
   }
@@ -88,6 +90,14 @@ class Watch {
 /** @param {Element} element */
 function isLarge(element) {
   return element.clientWidth >= innerWidth / 2 && element.clientHeight >= innerHeight / 2;
+}
+
+/**
+ * The browser's own menu would take the person's keyboard, and the agent could neither see nor close it.
+ * @param {Event} event
+ */
+function keepMenuClosed(event) {
+  event.preventDefault();
 }
 
 /** @param {Event} event */
