@@ -242,3 +242,11 @@ func TestAClickOnAFrameGoesToWhatLiesThereAndOnACardAroundOneDoesNot(t *testing.
 	tab.Call("browser_click", args{"target": "#card"})
 	expectHits(tab, "play", "card")
 }
+
+func TestAClickableBoxKeepsItsRefWhenItsLabelChanges(t *testing.T) {
+	_, tab := open(t, `<div id=toggle onclick="this.textContent = 'Выключить'">Включить</div><div>Звук</div>`)
+	ref := refAt(t, tab.Call("browser_snapshot", nil), "Включить")
+	tab.Call("browser_click", args{"target": ref})
+	tab.Call("browser_click", args{"target": ref})
+	expectHits(tab, "toggle", "toggle")
+}

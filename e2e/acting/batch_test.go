@@ -62,3 +62,10 @@ func TestNoOtherClientGetsBetweenTheStepsOfABatch(t *testing.T) {
 	batch()
 	expectHits(tab, "a", "b", "c")
 }
+
+func TestADialogThatNoStepAnswersStopsTheBatchAndStaysOpen(t *testing.T) {
+	_, tab := open(t, threeButtons+`<script>a.onclick = () => { window.sure = confirm("Точно?") }</script>`)
+	tab.Fail(broker.DialogOpen, "browser_batch", args{"steps": list{click("#a"), click("#b")}})
+	tab.Call("browser_dialog", args{"accept": true})
+	tab.Expect("[hits, sure]", list{list{"a"}, true})
+}

@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/net/websocket"
+
 	"yandex-browser-mcp/e2e/harness"
 )
 
@@ -187,4 +189,38 @@ func TestAReportDoesNotRepeatWhatTheActionImplies(t *testing.T) {
 	if _, changed, _ := strings.Cut(tab.Call("browser_click", args{"target": "#done"}), "changed:\n"); changed != `- dialog "Клиент"` {
 		t.Errorf("changed: has %q", changed)
 	}
+}
+
+func TestALateDownloadIsPendingAndIsNotCreditedToTheNextAction(t *testing.T) {
+	w, tab := open(t, `<a href="/export" download>Export</a><button onclick="fetch('/release')">Go</button>`)
+	_, release := hold(t, w, "/export")
+	serveSlowly(w, "/slow", "")
+	w.Site.HandleFunc("/release", func(response http.ResponseWriter, request *http.Request) {
+		release()
+		http.Redirect(response, request, "/slow", http.StatusFound)
+	})
+	harness.Contains(t, lineOf(t, tab.Call("browser_click", args{"target": "text=Export"}), "pending: "), "download")
+	harness.Lacks(t, tab.Call("browser_click", args{"target": "text=Go"}), "download")
+	lineOf(t, tab.Call("browser_wait", args{"download": true}), "download: ")
+}
+
+func TestAFeedFromASocketOrAPollDoesNotHoldAClick(t *testing.T) {
+	w := harness.New(t)
+	w.Site.Handle("/socket", websocket.Handler(func(conn *websocket.Conn) {
+		for err := error(nil); err == nil; time.Sleep(10 * time.Millisecond) {
+			_, err = io.WriteString(conn, "Курс")
+		}
+	}))
+	serveSlowly(w, "/poll", "")
+	tab := w.OpenHTML(`<p id=rate></p><button onclick="this.after('Готово')">Go</button><script>
+		window.quotes = window.polls = 0;
+		new WebSocket("ws://" + location.host + "/socket").onmessage = (event) => { rate.textContent = event.data + ++quotes };
+		(async () => { for (;; polls++) await (await fetch("/poll")).text() })();
+	</script>`)
+	tab.Call("browser_snapshot", nil)
+	tab.Eval("quotes = polls = 0")
+	tab.WaitFor("quotes > 10 && polls > 1")
+	result := tab.Call("browser_click", args{"target": "text=Go"})
+	harness.Contains(t, result, "Готово")
+	harness.Lacks(t, result, "Курс", "pending:")
 }

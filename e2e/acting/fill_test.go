@@ -88,3 +88,10 @@ func TestACheckboxThatRefusesIsNotReportedAsSet(t *testing.T) {
 	tab.Fail(broker.NotActionable, "browser_fill", form)
 	expectHits(tab, "box")
 }
+
+func TestADialogEndsAFillAndTheResultSaysHowFarItGot(t *testing.T) {
+	_, tab := open(t, `<input id=a aria-label=Первое><input id=b type=checkbox aria-label=Второе onclick="return confirm('Точно?')"><input id=c>`)
+	harness.Contains(t, tab.Call("browser_fill", fields("#a", "1", "#b", "true", "#c", "3")), "1 of 3", "Первое", "Второе", "dialog: confirm")
+	tab.Call("browser_dialog", args{"accept": true})
+	tab.Expect("[a.value, b.checked, c.value]", list{"1", true, ""})
+}

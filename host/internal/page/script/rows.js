@@ -61,14 +61,18 @@ function isRepeated(candidate, element) {
   if (candidate === element && controlRole(element) !== "" && tag !== "a") return false;
   const kind = candidate.classList[0];
   /** @param {Element | null} sibling */
-  const alike = (sibling) =>
-    sibling?.localName === tag &&
-    sibling.classList[0] === kind &&
-    // Bare boxes are items of one list only if they are built alike.
-    (kind !== undefined ||
-      (sibling.getAttributeNames().join() === candidate.getAttributeNames().join() &&
-        sibling.firstElementChild?.localName === candidate.firstElementChild?.localName));
+  const alike = (sibling) => {
+    if (sibling?.localName !== tag || sibling.classList[0] !== kind) return false;
+    // A bare box that is clickable beside one that is not is a button, and no item of a list.
+    const bare = candidate === element && kind === undefined;
+    return !bare || clickHints(sibling) === clickHints(candidate);
+  };
   return alike(candidate.previousElementSibling) || alike(candidate.nextElementSibling);
+}
+
+/** @param {Element} element */
+function clickHints(element) {
+  return [element.hasAttribute("onclick"), getComputedStyle(element).cursor].join();
 }
 
 /** @param {Element} row */
