@@ -95,3 +95,11 @@ func TestADialogEndsAFillAndTheResultSaysHowFarItGot(t *testing.T) {
 	tab.Call("browser_dialog", args{"accept": true})
 	tab.Expect("[a.value, b.checked, c.value]", list{"1", true, ""})
 }
+
+func TestAFieldThatNavigatesEndsTheFillInsteadOfGoingOnInAnotherPage(t *testing.T) {
+	w, tab := open(t, `<select id=kind onchange="location.assign('/other')"><option>a<option>b</select><input id=who>`)
+	serveSlowly(w, "/other", `<select id=kind onchange="location.assign('/other?last')"><option>a<option>b</select><input id=who>`)
+	harness.Contains(t, tab.Fail(broker.NotActionable, "browser_fill", fields("#kind", "b", "#who", "Анна")), "navigated: ")
+	tab.Expect("[location.pathname, who.value]", list{"/other", ""})
+	harness.Contains(t, tab.Call("browser_fill", fields("#who", "Анна", "#kind", "b")), "/other?last")
+}

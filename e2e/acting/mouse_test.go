@@ -66,10 +66,11 @@ const board = `<div id=card draggable=true ondragstart="event.dataTransfer.setDa
 	<div id=done ondragover="return false" ondrop="window.dropped = [event.dataTransfer.getData('text/plain'), event.isTrusted]" style="padding:40px">Done</div>`
 
 func TestAnHTML5DragCarriesItsData(t *testing.T) {
-	for name, style := range map[string]string{"near": "", "far": "<style>#gap {margin:1500px}</style>"} {
+	for name, style := range map[string]string{"near": "", "far": "<style>#gap {margin:1500px 0}</style>"} {
 		t.Run(name, func(t *testing.T) {
 			_, tab := open(t, board+style)
-			tab.Call("browser_drag", args{"target": "#card", "to": "#done"})
+			harness.Contains(t, tab.Call("browser_drag", args{"target": "#card", "to": "#gap"}), "nothing there accepted")
+			harness.Lacks(t, tab.Call("browser_drag", args{"target": "#card", "to": "#done"}), "nothing there accepted")
 			tab.Expect("window.dropped", list{"счёт 81", true})
 			tab.Call("browser_click", args{"target": "#done"})
 			expectHits(tab, "done")
@@ -95,4 +96,12 @@ func TestInputThatCannotDoWhatItLooksLikeSaysSo(t *testing.T) {
 	expectHits(tab)
 	harness.Contains(t, tab.Call("browser_press", args{"key": "F5"}), "not the browser")
 	harness.Contains(t, tab.Call("browser_click", args{"target": "select"}), "browser_fill")
+}
+
+func TestAFeedThatGrowsIsNotSaidToHaveEnded(t *testing.T) {
+	w, tab := open(t, `<div id=feed style="height:2000px"></div><script>
+		addEventListener("scroll", () => fetch("/more").then(() => { feed.style.height = "4000px" }), {once: true})</script>`)
+	serveSlowly(w, "/more", "")
+	harness.Lacks(t, tab.Call("browser_scroll", args{"deltaY": 9000}), "the end")
+	harness.Contains(t, tab.Call("browser_scroll", args{"deltaY": 9000}), "the end")
 }

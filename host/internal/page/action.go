@@ -28,6 +28,8 @@ type action struct {
 	notes   []string
 	// evident is the snapshot lines that the action's own account makes needless to report as changed.
 	evident []string
+	// revise, if set, brings the summary up to date once the page has settled.
+	revise func()
 	// effects is nil until begin.
 	effects *effects
 	// quiet leaves the changes to documents out, for a navigation, whose next step is a snapshot.
@@ -86,6 +88,9 @@ func (t *Tab) act(op *Op, do func(*action) error) (broker.Result, error) {
 			return broker.Result{}, err
 		}
 		a.notes = append(a.notes, closedNote)
+	}
+	if err == nil && a.revise != nil {
+		a.revise()
 	}
 	body := strings.Join(slices.Concat(a.notes, a.report(reports, shown)), "\n")
 	if failure != nil {

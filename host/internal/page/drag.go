@@ -43,6 +43,12 @@ func (t *Tab) Drag(op *Op, request broker.Drag) (broker.Result, error) {
 			return d.abandon(err)
 		}
 		a.summary = "dragged " + from.mention + " to " + to.mention
+		from.doc.fire("dragging.watchDrop")
+		a.revise = func() {
+			if refused := false; a.ask(from.doc, "dragging.wasRefused", &refused) == nil && refused {
+				a.summary += ", but nothing there accepted the drop"
+			}
+		}
 		return a.send(d.event("mouseReleased"))
 	})
 }

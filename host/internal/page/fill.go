@@ -11,6 +11,10 @@ import (
 // toggleWait is how long a checkbox may take to show its new state, as one that asks a server does.
 const toggleWait = time.Second
 
+// errLeftForm is an error so that a batch does not go on to submit half a form.
+var errLeftForm = broker.Errorf(broker.NotActionable,
+	"a field made the page navigate, which may have reset the earlier ones. Take a browser_snapshot and fill what is left.")
+
 // fieldPlan is how one field gets its value: by type, toggle or set.
 type fieldPlan struct {
 	doc                          *document
@@ -37,6 +41,9 @@ func (t *Tab) Fill(op *Op, request broker.Fill) (broker.Result, error) {
 			if last, err = a.fillField(field); err != nil {
 				return a.stopFill(i, len(request.Fields), last, err)
 			}
+			if i+1 < len(request.Fields) && a.leftPage() {
+				return a.stopFill(i+1, len(request.Fields), last, errLeftForm)
+			}
 		}
 		a.summary = "filled " + count(len(request.Fields), "field")
 		if last.How == "type" {
@@ -44,6 +51,14 @@ func (t *Tab) Fill(op *Op, request broker.Fill) (broker.Result, error) {
 		}
 		return nil
 	})
+}
+
+func (a *action) leftPage() (left bool) {
+	a.tab.inspect(func(attached *attachment) {
+		main := attached.main()
+		left = a.effects.committed || a.effects.loads[attached.mainID] && (!main.requestedAt.IsZero() || a.effects.mainRequestID != "" && main.loading)
+	})
+	return left
 }
 
 func count(n int, noun string) string {
@@ -59,6 +74,9 @@ func (a *action) stopFill(index, total int, plan fieldPlan, err error) error {
 		return err
 	}
 	progress := fmt.Sprintf("filled %d of %d fields", index, total)
+	if errors.Is(err, errDocumentGone) && index < total-1 {
+		err = errLeftForm
+	}
 	if broker.HasCode(err, broker.DialogOpen) || errors.Is(err, errDocumentGone) {
 		a.summary = fmt.Sprintf("%s; the page cut in at the next, %s", progress, firstOf(plan.Mention, "which is not set"))
 		if index+1 < total {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -143,8 +144,11 @@ func changedLines(reports []frameReport, known []string, shown map[*document]int
 	return append([]string{"changed:"}, lines...)
 }
 
+// nameHint is what a snapshot adds after the ref of a control that has no name.
+var nameHint = regexp.MustCompile(`\] \([\w-]+\)`)
+
 func repeats(change, note string) bool {
-	rest, same := strings.CutPrefix(change, "+ "+strings.TrimSuffix(note, " unchecked"))
+	rest, same := strings.CutPrefix(nameHint.ReplaceAllString(change, "]"), "+ "+nameHint.ReplaceAllString(strings.TrimSuffix(note, " unchecked"), "]"))
 	return same && (rest == "" || strings.HasPrefix(rest, " (or ") && strings.HasSuffix(rest, ")") && !strings.Contains(rest, "[e"))
 }
 

@@ -30,6 +30,12 @@ func (t *Tab) Scroll(op *Op, request broker.Scroll) (broker.Result, error) {
 		}
 		if err == nil {
 			a.acted, a.summary = doc.frameID, doc.render(summary)
+			// What was the end may have grown, as a feed does.
+			a.revise = func() {
+				if a.ask(doc, "scrolling.retell", &summary) == nil && summary != "" {
+					a.summary = doc.render(summary)
+				}
+			}
 		}
 		return err
 	})

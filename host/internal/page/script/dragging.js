@@ -22,3 +22,21 @@ export async function dwell() {
   mutationListeners.delete(listener);
   return rearranged || moving.length > 0;
 }
+
+let refused = false;
+
+/** @param {DragEvent} event */
+function noteEnd(event) {
+  refused = event.dataTransfer?.dropEffect === "none";
+}
+
+export function watchDrop() {
+  refused = false;
+  addEventListener("dragend", noteEnd, true);
+}
+
+/** Whether an HTML5 drag that began in this document ended where nothing took it. */
+export function wasRefused() {
+  removeEventListener("dragend", noteEnd, true);
+  return refused;
+}

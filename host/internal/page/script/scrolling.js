@@ -19,6 +19,9 @@ const FRAMES_TO_END = 60;
 /** @type {{area: Element, delta: Point, from: Point, wheel: Event | null} | null} */
 let current = null;
 
+/** @type {(() => string) | null} */
+let account = null;
+
 function page() {
   return document.scrollingElement ?? document.documentElement;
 }
@@ -111,6 +114,7 @@ function areaOf(target, delta) {
  * @returns {{frame?: string, points?: Point[], atEnd?: boolean}}
  */
 export function aim(id, byPoint, delta) {
+  account = null;
   const target = id ? elementOf(id) : null;
   const area = !target ? mainArea(delta) : byPoint ? areaAround(target, delta) : areaOf(target, delta);
   if (isFrame(area)) return { frame: frameIdOf(area) };
@@ -180,7 +184,16 @@ export async function finish(wheeled) {
   current = null;
   if (!moved(from) && taken()) return "turned the wheel, which the page handled itself";
   if (!moved(from) && !scrollsAlong(area, delta)) return "turned the wheel, but nothing there scrolls that way";
-  return `${moved(from) ? "scrolled" : "did not move"} ${whereIs(area, delta)}`;
+  const verb = moved(from) ? "scrolled" : "did not move";
+  account = () => (area.isConnected ? `${verb} ${whereIs(area, delta)}` : "");
+  return account();
+}
+
+/** What finish said, with the position as it is now, or "". */
+export function retell() {
+  const text = account?.() ?? "";
+  account = null;
+  return text;
 }
 
 /**
@@ -201,6 +214,7 @@ function whereIs(area, delta) {
 
 /** @param {number} id */
 export function reveal(id) {
+  account = null;
   const element = elementOf(id);
   const tall = element.getBoundingClientRect().height > innerHeight;
   element.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest", behavior: "instant" });
