@@ -10,8 +10,8 @@ import (
 
 const (
 	keptActions = 20
-	// reportGap spares the extension a message for each call of a burst.
-	reportGap = 100 * time.Millisecond
+	// reportGap gathers a burst of calls into one message, and keeps it out of a short call's way.
+	reportGap = 250 * time.Millisecond
 )
 
 // activity is what the popup shows. It lives in memory, and holds no page content.
@@ -90,6 +90,11 @@ func (h *host) reportActivity(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
+		select {
+		case <-time.After(reportGap):
+		case <-ctx.Done():
+			return
+		}
 		report := activityReport{Type: "activity", Clients: []string{}, Tabs: []int{}}
 		report.BadSites = append([]string{}, h.settings.Load().badSites...)
 		for _, t := range h.attachedTabs() {
@@ -104,9 +109,5 @@ func (h *host) reportActivity(ctx context.Context) {
 		a.mu.Unlock()
 		// The next report replaces one that is lost.
 		_ = h.link.Send(report)
-		select {
-		case <-time.After(reportGap):
-		case <-ctx.Done():
-		}
 	}
 }

@@ -124,7 +124,7 @@ export class Connection {
       outcome = { error: error instanceof Error ? error.message : String(error) };
     }
     // A new host numbers its calls from the start, and must not get its predecessor's replies.
-    if (port !== this.#port) return;
+    if (port !== this.#port || id === undefined) return;
     try {
       port.postMessage({ type: "reply", id, ...outcome });
     } catch {

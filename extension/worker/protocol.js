@@ -5,7 +5,7 @@ export const PROTOCOL = 1;
 /**
  * @typedef {{type: "chunk", text: string, last: boolean}} Chunk
  * @typedef {{type: "welcome", protocol: number, version: string, problem?: string, mutedEvents?: string[] | null}} Welcome
- * @typedef {{type: "call", id: number, name: string, args?: unknown[] | null}} Call
+ * @typedef {{type: "call", id?: number, name: string, args?: unknown[] | null}} Call
  * @typedef {{type: "activity"} & Partial<Activity>} ActivityMessage
  * @typedef {Welcome | Call | ActivityMessage} HostMessage
  */

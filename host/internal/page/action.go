@@ -335,6 +335,13 @@ func (a *action) settleDocuments(wait time.Duration) ([]frameReport, error) {
 	ctx, cancel := context.WithDeadline(a.op.Ctx, a.op.Deadline.Add(Grace/2))
 	defer cancel()
 	if a.quiet {
+		a.tab.mu.Lock()
+		asked := a.effects.askedForData
+		a.tab.mu.Unlock()
+		// Only an answer that the page has yet to handle can set off anything more.
+		if !asked {
+			return nil, nil
+		}
 		doc, err := a.tab.mainDocument(ctx)
 		if err != nil {
 			return nil, err

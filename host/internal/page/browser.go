@@ -19,9 +19,11 @@ type Browser struct {
 	Link  *relay.Link
 	Texts *paging.Store
 
-	config    Config
-	refs      *refTable
-	script    func() string
+	config Config
+	refs   *refTable
+	script func() script
+	// id tells this host's page script from an earlier host's.
+	id        string
 	rules     atomic.Pointer[sites.Rules]
 	downloads signal
 }
@@ -43,7 +45,8 @@ func NewBrowser(link *relay.Link, config Config) *Browser {
 		Texts:  paging.NewStore(),
 		config: config,
 		refs:   newRefTable(config.Refs),
-		script: sync.OnceValue(func() string { return linkScript(rand.Text()) }),
+		script: sync.OnceValue(readScript),
+		id:     rand.Text(),
 	}
 	browser.SetRules(sites.Rules{})
 	return browser

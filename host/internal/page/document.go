@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	callScript = `function(...args){return globalThis[Symbol.for("ybmcp")].call(...args)}`
-	nodeScript = `function(id){return globalThis[Symbol.for("ybmcp")].node(id)}`
+	callScript    = `function(...args){return globalThis[Symbol.for("ybmcp")].call(...args)}`
+	installScript = `((modules) => modules.main.install(modules, %[2]q))(%[1]s({}))`
+	loadScript    = `void %s(globalThis[Symbol.for("ybmcp")].modules)`
+	nodeScript    = `function(id){return globalThis[Symbol.for("ybmcp")].node(id)}`
 	// A content-script world outlives a reload of the extension, but its chrome.* calls then throw.
 	ifWorldLives = `Boolean(globalThis.chrome?.runtime?.id) && `
 
@@ -37,6 +39,10 @@ type document struct {
 	numbering *numbering
 
 	mu sync.Mutex
+	// loaded is the script's modules that have been sent.
+	loaded map[string]bool
+	// pageDocument is the remote object of the document, in the page's own world.
+	pageDocument string
 	// known holds the frames and listeners that the script has been told of.
 	knownFrames    map[string]bool
 	knownListeners map[int]bool
@@ -112,7 +118,8 @@ func (t *Tab) install(ctx context.Context, frameID string) (*document, error) {
 		return nil, errDocumentGone
 	}
 	var installed cdp.Evaluation
-	script := t.browser.script()
+	loaded := map[string]bool{}
+	script := fmt.Sprintf(installScript, t.browser.script().link("main", loaded), t.browser.id)
 	if state.world.Name != fallbackWorld {
 		script = ifWorldLives + script
 	}
@@ -145,7 +152,7 @@ func (t *Tab) install(ctx context.Context, frameID string) (*document, error) {
 	if f.document == nil {
 		f.document = &document{
 			tab: t, frameID: frameID, parentID: f.parentID, session: f.session, world: f.world,
-			numbering: t.numberingOf(frameID, token), knownFrames: map[string]bool{}, knownListeners: map[int]bool{},
+			numbering: t.numberingOf(frameID, token), loaded: loaded, knownFrames: map[string]bool{}, knownListeners: map[int]bool{},
 		}
 	}
 	return f.document, nil
@@ -214,7 +221,19 @@ func scriptFault(name string, evaluation cdp.Evaluation) error {
 	return broker.Errorf(broker.PageError, "the page script failed in %s: %s", name, pagetext.Quote(message, 400))
 }
 
+// load sends a module ahead of the call that needs it.
+func (d *document) load(module string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.loaded[module] {
+		expression := fmt.Sprintf(loadScript, d.tab.browser.script().link(module, d.loaded))
+		d.session.Fire(cdp.Command{Method: "Runtime.evaluate", Params: cdp.Params{"expression": expression, "uniqueContextId": d.world.UniqueID}})
+	}
+}
+
 func (d *document) request(name string, args []any, objects []string) cdp.FunctionCall {
+	module, _, _ := strings.Cut(name, ".")
+	d.load(module)
 	encoded, err := json.Marshal(append([]any{}, args...))
 	if err != nil {
 		panic(fmt.Sprintf("arguments of %s: %v", name, err))
@@ -287,7 +306,7 @@ func (d *document) renew(ctx context.Context) (*document, error) {
 	return doc, err
 }
 
-// object returns a remote object for an element, or for the document if id is 0, and the function that frees it.
+// object returns a remote object for an element, and the function that frees it.
 func (d *document) object(ctx context.Context, id int) (string, func(), error) {
 	var node cdp.Evaluation
 	call := cdp.FunctionCall{FunctionDeclaration: nodeScript, UniqueContextID: d.world.UniqueID, Arguments: []cdp.Argument{{Value: id}}}

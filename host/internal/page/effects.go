@@ -26,7 +26,9 @@ type effects struct {
 	count int
 
 	requests map[requestKey]*request
-	failures []failedRequest
+	// askedForData is set once the page's script has called its server.
+	askedForData bool
+	failures     []failedRequest
 	// loads is the frames that began to load.
 	loads map[string]bool
 	// committed is set when the main frame has got a new document.

@@ -13,15 +13,10 @@ const listenersPerLook = 300
 
 // learnListeners tells the script which elements listen for clicks. No page API can say.
 func (d *document) learnListeners(ctx context.Context) {
-	// The document must be the page's own object: asked through ours, Chromium's renderer can crash.
-	state, err := d.tab.frameState(ctx, d.frameID)
-	var root cdp.Evaluation
-	if err != nil || state.page.UniqueID == "" ||
-		d.session.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": "document", "uniqueContextId": state.page.UniqueID}, &root) != nil {
+	object := d.objectInPage(ctx)
+	if object == "" {
 		return
 	}
-	object := root.Result.ObjectID
-	defer d.releaseObjects(object)
 	var reply struct {
 		Listeners []struct {
 			Type          string `json:"type"`
@@ -42,9 +37,38 @@ func (d *document) learnListeners(ctx context.Context) {
 		}
 	}
 	d.mu.Unlock()
+	// A look that was cut short leaves its listeners to the next.
+	defer func() {
+		if ctx.Err() != nil {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			clear(d.knownListeners)
+		}
+	}()
 	if objects := d.resolve(ctx, fresh...); len(objects) > 0 {
 		// Without the marks a snapshot is poorer, but not wrong.
 		_ = d.callWith(ctx, "clickable.markListening", nil, nil, objects)
 		d.releaseObjects(objects...)
 	}
+}
+
+// objectInPage is the document as the page's own world has it: asked for listeners through
+// ours, Chromium's renderer can crash.
+func (d *document) objectInPage(ctx context.Context) string {
+	d.mu.Lock()
+	object := d.pageDocument
+	d.mu.Unlock()
+	if object != "" {
+		return object
+	}
+	state, err := d.tab.frameState(ctx, d.frameID)
+	var root cdp.Evaluation
+	if err != nil || state.page.UniqueID == "" ||
+		d.session.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": "document", "uniqueContextId": state.page.UniqueID}, &root) != nil {
+		return ""
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.pageDocument = root.Result.ObjectID
+	return d.pageDocument
 }

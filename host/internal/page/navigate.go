@@ -172,6 +172,7 @@ func (t *Tab) load(op *Op, start func(context.Context) error) (broker.Result, er
 	case broker.HasCode(t.browser.checkURL(t.URL()), broker.Denied):
 		return broker.Result{}, broker.Errorf(broker.Denied, "the tab was redirected to a site that the user's rules block. Nothing there can be read or done.")
 	}
+	defer t.prepare()
 	// A dialog has ended the call's context, but the browser still knows the title.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(op.Ctx), Grace/2)
 	defer cancel()

@@ -133,6 +133,7 @@ func (h *requestHistory) started(key requestKey, e networkEvent, running *effect
 	renewed := running != nil && h.ownEnded[r.endpoint].After(running.began) && time.Since(h.ownEnded[r.endpoint]) < pollGap
 	if running != nil && known.count < 2 && !renewed {
 		running.requests[key] = r
+		running.askedForData = running.askedForData || r.byScript
 		return
 	}
 	h.habits[origin] = habit{known.count + 1, time.Now()}

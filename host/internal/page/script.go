@@ -11,49 +11,75 @@ import (
 //go:embed script/*.js
 var scriptFiles embed.FS
 
-var (
-	importPattern  = regexp.MustCompile(`(?m)^import (\{[^}]*\}) from "\./([\w-]+)\.js";$`)
-	exportPattern  = regexp.MustCompile(`(?m)^export ((?:async function|function\*?|class|const) (\w+))`)
-	commentPattern = regexp.MustCompile(`(?m)^\s*(//.*|/\*\*.*\*/|/\*\*|\* .*|\*/?)\n`)
-)
+// script is the page script's modules, by name. A debugger can evaluate a script but not import
+// a module, and a bundler would make building need Node, so they are linked here.
+type script map[string]module
 
-// linkScript joins the page script's modules into one expression that installs them. A debugger
-// can evaluate a script but not import a module, and a bundler would make building need Node.
-func linkScript(hostID string) string {
-	var linked strings.Builder
-	linked.WriteString("(() => {\"use strict\"; const modules = {};\n")
-	done := map[string]bool{}
-	var link func(name string)
-	link = func(name string) {
-		if done[name] {
-			return
-		}
-		done[name] = true
-		source := scriptSource(name)
-		for _, imported := range importPattern.FindAllStringSubmatch(source, -1) {
-			link(imported[2])
-		}
-		var exports []string
-		for _, exported := range exportPattern.FindAllStringSubmatch(source, -1) {
-			exports = append(exports, exported[2])
-		}
-		source = importPattern.ReplaceAllString(source, `const $1 = modules["$2"];`)
-		source = exportPattern.ReplaceAllString(source, "$1")
-		fmt.Fprintf(&linked, "modules[%q] = (() => {\n%sreturn {%s}; })();\n", name, source, strings.Join(exports, ","))
-	}
-	files, _ := fs.ReadDir(scriptFiles, "script")
-	for _, file := range files {
-		link(strings.TrimSuffix(file.Name(), ".js"))
-	}
-	fmt.Fprintf(&linked, "return modules.main.install(modules, %q); })()", hostID)
-	return linked.String()
+type module struct {
+	imports []string
+	// definition is a statement that puts the module's exports in `modules`.
+	definition string
 }
 
-// scriptSource is a module without its comments, which every document would otherwise be sent.
+func readScript() script {
+	importing := regexp.MustCompile(`(?m)^import (\{[^}]*\}) from "\./([\w-]+)\.js";$`)
+	exporting := regexp.MustCompile(`(?m)^export ((?:async function|function\*?|class|const) (\w+))`)
+	modules := script{}
+	files, _ := fs.ReadDir(scriptFiles, "script")
+	for _, file := range files {
+		name := strings.TrimSuffix(file.Name(), ".js")
+		source := scriptSource(name)
+		var imports, exports []string
+		for _, imported := range importing.FindAllStringSubmatch(source, -1) {
+			imports = append(imports, imported[2])
+		}
+		for _, exported := range exporting.FindAllStringSubmatch(source, -1) {
+			exports = append(exports, exported[2])
+		}
+		source = importing.ReplaceAllString(source, `const $1 = modules["$2"];`)
+		source = exporting.ReplaceAllString(source, "$1")
+		modules[name] = module{imports, fmt.Sprintf("modules[%q] ??= (() => {\n%sreturn {%s}; })();\n", name, source, strings.Join(exports, ","))}
+	}
+	return modules
+}
+
+// link returns a function expression that defines a module and what it imports, but for those
+// already loaded, which it adds to. A document is sent only the modules that are used in it.
+func (s script) link(name string, loaded map[string]bool) string {
+	var definitions strings.Builder
+	var add func(name string)
+	add = func(name string) {
+		if loaded[name] {
+			return
+		}
+		loaded[name] = true
+		for _, imported := range s[name].imports {
+			add(imported)
+		}
+		definitions.WriteString(s[name].definition)
+	}
+	add(name)
+	return "((modules) => {\"use strict\";\n" + definitions.String() + "return modules; })"
+}
+
+// scriptSource is a module without its comment lines and indentation.
 func scriptSource(name string) string {
 	source, err := scriptFiles.ReadFile("script/" + name + ".js")
 	if err != nil {
 		panic(err)
 	}
-	return commentPattern.ReplaceAllString(strings.ReplaceAll(string(source), "\r\n", "\n"), "")
+	var code strings.Builder
+	inComment := false
+	for line := range strings.Lines(string(source)) {
+		line = strings.TrimSpace(line)
+		end := strings.Index(line, "*/")
+		switch {
+		case inComment || strings.HasPrefix(line, "/**") && end < 0:
+			inComment = end < 0
+		case line == "", strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/**") && end == len(line)-len("*/"):
+		default:
+			code.WriteString(line + "\n")
+		}
+	}
+	return code.String()
 }

@@ -22,7 +22,8 @@ type Tab struct {
 	// attachTurn is held by whoever attaches or detaches.
 	attachTurn chan struct{}
 	// changed is raised after each event that alters what follows.
-	changed signal
+	changed   signal
+	preparing atomic.Pointer[preparation]
 
 	mu sync.Mutex
 	// attached is nil while the debugger is not.
@@ -147,6 +148,7 @@ func (t *Tab) useOnce(op *Op, need Need, run func() (broker.Result, error)) (bro
 	if err != nil {
 		return broker.Result{}, t.explain(outer, err)
 	}
+	t.endPreparation(op.Ctx, need)
 	result, err := run()
 	if woken {
 		result.Summary = strings.TrimSpace(result.Summary + " (the tab was discarded or had crashed, and has been woken and reloaded)")

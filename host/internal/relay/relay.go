@@ -2,6 +2,7 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -116,12 +117,14 @@ func (l *Link) write() {
 
 // Send queues a message that has no reply.
 func (l *Link) Send(message any) error {
-	data, err := json.Marshal(message)
-	if err != nil {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(message); err != nil {
 		return err
 	}
 	select {
-	case l.outbox <- data:
+	case l.outbox <- bytes.TrimSpace(data.Bytes()):
 		return nil
 	default:
 		return broker.Errorf(broker.Busy, "the browser is not taking commands. Wait a moment, or restart it.")
@@ -130,7 +133,7 @@ func (l *Link) Send(message any) error {
 
 type call struct {
 	Type string `json:"type"`
-	ID   int64  `json:"id"`
+	ID   int64  `json:"id,omitempty"`
 	Name string `json:"name"`
 	Args []any  `json:"args"`
 }
@@ -157,7 +160,7 @@ func (l *Link) Start(name string, args ...any) *Pending {
 
 // Fire sends a call whose outcome does not matter.
 func (l *Link) Fire(name string, args ...any) {
-	l.take(l.Start(name, args...).id)
+	_ = l.Send(call{Type: "call", Name: name, Args: append([]any{}, args...)})
 }
 
 // Call sends a call and decodes its result into result, which may be nil.

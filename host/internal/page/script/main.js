@@ -40,10 +40,11 @@ export function install(modules, host) {
 
   Reflect.set(globalThis, KEY, {
     host,
+    modules,
     call,
     wake,
     stop,
-    node: (/** @type {number} */ id) => (id ? elementOf(id) : document),
+    node: (/** @type {number} */ id) => elementOf(id),
   });
   return wake();
 }

@@ -18,19 +18,43 @@ const WHOLE_PAGE_CHARACTERS = 800;
 
 /** @type {Watch | null} */
 let current = null;
+/** @type {{survey: import("./survey.js").Survey, state: string} | null} How the last action left the page. */
+let lastSeen = null;
+
+function viewport() {
+  return [innerWidth, innerHeight, scrollX, scrollY].join();
+}
+
+/** Differs whenever a new look might. A script can set a field without any event, so the fields are in it. */
+function pageState() {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input,textarea,select"));
+  return [version(), viewport(), ...Array.from(fields, (field) => field.value + field.checked)].join();
+}
 
 class Watch {
   /** @param {number} action */
   constructor(action) {
     this.action = action;
-    this.look = new Look(glance());
+    this.look = new Look(lastSeen?.state === pageState() ? lastSeen.survey : glance());
     this.earlierAnimations = new Set(document.getAnimations());
+    this.viewport = viewport();
     this.activity = 0;
+    /** @type {{drawn: Promise<void>, activity: number} | null} The frame after the last input, which may pass before the host asks. */
+    this.frame = null;
+    /** @param {Event} event */
+    this.noteEvent = (event) => {
+      acting.event = event;
+      const last = event.type === "click" || event.type === "keyup";
+      this.frame = last ? { drawn: nextFrame(), activity: this.activity } : null;
+    };
     /** @type {import("./look.js").Change[]} */
     this.changes = [];
     /** @param {import("./mutations.js").Mutation[]} mutations */
     this.listener = (mutations) => {
-      if (mutations.some(({ background, repeatingFor }) => !background && repeatingFor < ENDLESS_MS)) this.activity++;
+      if (!mutations.some(({ background, repeatingFor }) => !background && repeatingFor < ENDLESS_MS)) return;
+      this.activity++;
+      // What the input's own handlers do comes before that frame.
+      if (this.frame && acting.event?.eventPhase) this.frame.activity = this.activity;
     };
     /** @type {string[]} The addresses of download links that were followed, of which the debugger hears only later. */
     this.downloads = [];
@@ -40,7 +64,7 @@ class Watch {
     };
     window.navigation?.addEventListener("navigate", this.noteDownload);
     mutationListeners.add(this.listener);
-    for (const type of INPUT_EVENTS) addEventListener(type, noteEvent, true);
+    for (const type of INPUT_EVENTS) addEventListener(type, this.noteEvent, true);
     addEventListener("contextmenu", keepMenuClosed);
     acting.active = true;
   }
@@ -49,7 +73,7 @@ class Watch {
     this.look.close();
     mutationListeners.delete(this.listener);
     window.navigation?.removeEventListener("navigate", this.noteDownload);
-    for (const type of INPUT_EVENTS) removeEventListener(type, noteEvent, true);
+    for (const type of INPUT_EVENTS) removeEventListener(type, this.noteEvent, true);
     removeEventListener("contextmenu", keepMenuClosed);
     acting.active = false;
     acting.event = null;
@@ -73,8 +97,9 @@ class Watch {
     const end = performance.now() + ms;
     while (performance.now() < end) {
       version();
-      const before = this.activity;
-      await nextFrame();
+      const { drawn, activity: before } = this.frame ?? { drawn: nextFrame(), activity: this.activity };
+      this.frame = null;
+      await drawn;
       const animations = this.ownAnimations();
       if (animations.length > 0) {
         await within(Promise.allSettled(animations.map(({ finished }) => finished)), end - performance.now());
@@ -98,11 +123,6 @@ function isLarge(element) {
  */
 function keepMenuClosed(event) {
   event.preventDefault();
-}
-
-/** @param {Event} event */
-function noteEvent(event) {
-  acting.event = event;
 }
 
 /**
@@ -130,7 +150,11 @@ export async function settle(action, ms, always) {
   if (watch?.action !== action) return { lines: gist(), calm: true };
   version();
   const calm = always || watch.activity > 0 ? await watch.quiet(ms) : true;
-  watch.changes = watch.look.compare(NODES_PER_REPORT, false).changes;
+  const { changes, survey } = watch.look.compare(NODES_PER_REPORT, false);
+  watch.changes = changes;
+  // A survey of a part is of the part that was in view before the action, which may have scrolled.
+  const reusable = survey.done && (survey.walked.size === 0 || watch.viewport === viewport());
+  lastSeen = reusable ? { survey, state: pageState() } : null;
   const lines = watch.changes.slice(0, REPORTED_LINES).map(({ text }) => text);
   return { lines, total: watch.changes.length, calm, downloads: watch.downloads };
 }
