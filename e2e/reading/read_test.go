@@ -239,3 +239,22 @@ func TestScrollFindsTheListOfAnAppByItself(t *testing.T) {
 		same(t, bodyOf(w.OpenHTML(page).Call("browser_read", args{"scroll": true})), messages)
 	}
 }
+
+func TestScrollWaitsForRowsAndCellsThatAreDrawnLate(t *testing.T) {
+	tab := harness.New(t).OpenHTML(`<div id="view" role="grid" aria-rowcount="41" style="height:300px;overflow:auto"><div id="track" style="position:relative;height:1230px"></div></div><script>
+		const cell = (n, c) => "<span role=gridcell>" + (n ? "r" + n + "c" : "H") + c + "</span>";
+		const soon = (late, draw) => late ? setTimeout(() => requestAnimationFrame(draw), 150) : draw();
+		const drawn = new Set();
+		(view.onscroll = () => {
+			for (let n = Math.floor(view.scrollTop / 30); n <= Math.min(40, view.scrollTop / 30 + 12); n++) {
+				if (drawn.has(n)) continue;
+				drawn.add(n);
+				soon(n % 7 === 5, () => {
+					track.insertAdjacentHTML("beforeend", "<div role=row style='position:absolute;height:30px;top:" + n * 30 + "px' aria-rowindex=" + (n + 1) + ">" + cell(n, 1));
+					const row = track.lastChild;
+					soon(n % 7 === 2, () => row.insertAdjacentHTML("beforeend", cell(n, 2)));
+				});
+			}
+		})()</script>`)
+	same(t, bodyOf(tab.Call("browser_read", args{"scroll": true, "format": "csv"})), gridRows(40, 2, ","))
+}

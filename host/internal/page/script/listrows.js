@@ -2,6 +2,7 @@
 import { cellMarkdown, cellText } from "./prose.js";
 import { isRendered } from "./sight.js";
 import {
+  CELLS,
   Columns,
   cellsOf,
   columnIndexOf,
@@ -154,7 +155,9 @@ export class TableRows {
     }
     const groups = Map.groupBy(rows, (row) => (row.moves || row.index ? this.keyOf(row) : row));
     const merged = [...groups.values()].map((group) => {
-      const row = { ...group[0], text: group.map((part) => part.text).join("") };
+      const cells = group.flatMap((part) => [...part.element.querySelectorAll(CELLS)]);
+      const columns = cells.reduce((sum, cell) => sum + columnSpanOf(cell), 0);
+      const row = { ...group[0], columns, text: group.map((part) => part.text).join("") };
       if (row.moves || row.index)
         this.parts.set(
           this.keyOf(row),
@@ -217,8 +220,7 @@ export class TableRows {
     const direction = getComputedStyle(area).direction === "rtl" ? -1 : 1;
     const isFilled = () => {
       this.rendered();
-      const [first, last] = [rows[0], rows[rows.length - 1]];
-      return [first, sample, last].every((row) => coversView(this.partsOf(row).flatMap(cellsOf), area));
+      return rows.every((row) => coversView(this.partsOf(row).flatMap(cellsOf), area));
     };
     for (let left = 0; ; ) {
       if (Math.abs(area.scrollLeft) !== left) yield* arrive({ left: left * direction }, isFilled);

@@ -15,6 +15,7 @@ import { Sightings } from "./sightings.js";
  * @property {number} index its place in the list from 1, or 0 where the page does not tell
  * @property {boolean} moves whether it scrolls with the list, unlike a header
  * @property {string} text what tells it from other rows
+ * @property {number} [columns] how many columns its cells cover so far
  */
 
 /**
@@ -32,6 +33,7 @@ import { Sightings } from "./sightings.js";
 const RENDER_MS = 400;
 // The host must hear from a walk often enough to keep its deadline.
 const HOST_CHECK_MS = 150;
+const LEAST_CHECKS = 3;
 const GROWTH_MS = 1000;
 const LOADING_MS = 5000;
 const LOADING = /^\W*(loading|загрузка|загружа[а-я]+)(\s+(more|ещ[её]|data|данн[а-я]+))?[\s.…]*$/i;
@@ -74,15 +76,26 @@ export class ListWalk {
       const reached = reel.scroller.scrollTop;
       const fresh = this.unread(atEnd);
       yield* this.rows.write(fresh, arrive);
-      this.count += fresh.length;
+      this.count += fresh.filter((row) => row.columns !== 0).length;
       const stuck = reached < Math.min(top, end - reel.height) - reel.height / 2 && fresh.length === 0;
       if (stuck)
         throw new Failure("not_actionable", "the page keeps scrolling this list back. Read it without scroll.");
       if (atEnd && reel.end <= end) return;
-      const last = fresh.findLast((row) => row.moves && row.index > 0);
-      top = Math.max(reached + 0.9 * reel.height, last ? last.top : -Infinity);
+      top = this.nextTop(reached, fresh);
       yield "";
     }
+  }
+
+  /**
+   * The next screen starts at the last row that was read, so that none can fall between the two.
+   * @param {number} reached
+   * @param {Row[]} fresh
+   */
+  nextTop(reached, fresh) {
+    const last = fresh.findLast((row) => row.moves);
+    const step = reached + 0.9 * this.reel.height;
+    if (!last || last.top + last.height < reached + this.reel.height / 4) return step;
+    return last.index > 0 && last.top > step ? last.top : Math.min(step, last.top + last.height);
   }
 
   /**
@@ -104,11 +117,16 @@ export class ListWalk {
    */
   async *until(holds, ms) {
     const start = performance.now();
-    for (;;) {
+    let [drawn, drawnAt] = ["", start];
+    for (let checks = 0; ; checks++) {
       const seen = version();
       if (holds()) return;
+      // A slow machine draws a few rows a frame, and gets time for as long as it makes progress.
+      const now = this.screen.map((row) => `${row.index} ${row.columns} ${row.text !== ""}`).join();
+      if (now !== drawn) [drawn, drawnAt, checks] = [now, performance.now(), 0];
       const signs = this.loadingSigns();
-      const left = start + (signs.length > 0 ? LOADING_MS : ms) - performance.now();
+      const end = signs.length > 0 || checks < LEAST_CHECKS ? Number.POSITIVE_INFINITY : drawnAt + ms;
+      const left = Math.min(end, start + LOADING_MS) - performance.now();
       if (left <= 0) {
         for (const sign of signs) this.lasting.add(sign);
         return;
@@ -151,13 +169,29 @@ export class ListWalk {
     const reel = this.reel;
     this.screen = this.rows.rendered();
     const shown = this.screen.filter((row) => this.isOnScreen(row) && row.text);
-    if (shown.length === 0 || this.loadingSigns().length > 0) return false;
+    if (shown.length === 0 || this.loadingSigns().length > 0 || this.hasHoles()) return false;
     const gap = Math.max(reel.height / 4, Math.min(...shown.map((row) => row.height)));
     const top = reel.scroller.scrollTop;
     const reachesTop = top <= reel.origin || shown.some((row) => row.top < top + gap);
     const bottom = Math.min(top + reel.height, reel.end);
     const fits = reel.scroller.scrollHeight <= reel.height;
     return fits || (reachesTop && shown.some((row) => row.top + row.height > bottom - gap));
+  }
+
+  /** Whether a numbered row that is due on this screen is missing or half drawn. */
+  hasHoles() {
+    const usual = this.usualColumns();
+    let expected = this.lastIndex + 1;
+    const lastDue = this.screen.findLast((row) => this.isOnScreen(row))?.index ?? 0;
+    return this.screen
+      .filter((row) => row.index > this.lastIndex && row.index <= lastDue)
+      .some((row) => row.index !== expected++ || (row.moves && (row.columns ?? 0) < usual));
+  }
+
+  /** The most columns that two rows have: one alone may keep a focused cell that is out of view. */
+  usualColumns() {
+    const counts = this.screen.filter((row) => row.moves).map((row) => row.columns ?? 0);
+    return counts.sort((a, b) => b - a)[1] ?? 0;
   }
 
   /** @param {boolean} atEnd */
@@ -169,10 +203,13 @@ export class ListWalk {
       return this.sightings.unseen(this.screen.filter((row) => due(row) && row.text));
     }
     const fresh = [];
+    const usual = this.usualColumns();
     for (const row of this.screen) {
       if (row.index <= this.lastIndex) continue;
       // Off the screen, only the very next row is sure: a grid also keeps its focused and pinned rows.
-      const follows = row.index === this.lastIndex + 1 && (!row.moves || (row.text !== "" && !LOADING.test(row.text)));
+      const follows =
+        row.index === this.lastIndex + 1 &&
+        (!row.moves || (row.text !== "" && (row.columns ?? 0) >= usual && !LOADING.test(row.text)));
       if (!follows && !atEnd && !this.isOnScreen(row)) break;
       fresh.push(row);
       this.lastIndex = row.index;

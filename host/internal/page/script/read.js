@@ -83,7 +83,7 @@ function tableReading(table, format, scroll) {
     const reel = new Reel(table);
     const list = new ListWalk(reel, new TableRows(reel, format));
     const shortfall = () =>
-      list.count < claimed - 1 ? `scrolling gave ${list.count} of the ${claimed} rows that it claims` : "";
+      list.count < claimed ? `scrolling gave ${list.count} of the ${claimed} rows that it claims` : "";
     return { pieces: list.pieces(), list, shortfall };
   }
   let count = 0;
@@ -95,7 +95,7 @@ function tableReading(table, format, scroll) {
     }
   }
   const shortfall = () =>
-    count < claimed - 1 ? `only ${count} of its ${claimed} rows are rendered; scroll: true reads the rest` : "";
+    count < claimed ? `only ${count} of its ${claimed} rows are rendered; scroll: true reads the rest` : "";
   return { pieces: lines(), shortfall };
 }
 

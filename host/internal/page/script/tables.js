@@ -6,7 +6,7 @@ import { isSmall } from "./tree.js";
 /** @typedef {(cell: Element) => string} CellReader */
 
 export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const MAX_COLUMNS = 16384;
 
 /** @param {Element} element */
