@@ -66,7 +66,7 @@ func (a *action) aimOnce(found element, needs aimNeeds) (aim, error) {
 	if err := found.doc.call(ctx, "aim.aim", &reply, found.id, needs); err != nil {
 		return aim{}, err
 	}
-	points, err := throughFrames(ctx, found.doc, "aim.throughFrame", reply.Points, reply.Scrolled)
+	points, err := throughFrames(ctx, found.doc, reply.Points, reply.Scrolled)
 	if broker.HasCode(err, broker.NotActionable) && !reply.Scrolled {
 		needs.Scroll = true
 		return a.aimOnce(found, needs)
@@ -84,19 +84,15 @@ func (a *action) aimOnce(found element, needs aimNeeds) (aim, error) {
 	return at, nil
 }
 
-// toViewport maps points of a document's viewport to the tab's.
-func (*Tab) toViewport(ctx context.Context, doc *document, points []point) ([]point, error) {
-	return throughFrames(ctx, doc, "aim.fromFrame", points, false)
-}
-
-func throughFrames(ctx context.Context, doc *document, mapping string, points []point, scrolled bool) ([]point, error) {
+// throughFrames maps points of a document's viewport to the tab's, keeping those that nothing covers on the way.
+func throughFrames(ctx context.Context, doc *document, points []point, scrolled bool) ([]point, error) {
 	for doc.parentID != "" {
 		parent, err := doc.parent(ctx)
 		if err != nil {
 			return nil, err
 		}
 		var mapped []point
-		if err := parent.call(ctx, mapping, &mapped, doc.frameID, points, scrolled); err != nil {
+		if err := parent.call(ctx, "aim.throughFrame", &mapped, doc.frameID, points, scrolled); err != nil {
 			return nil, err
 		}
 		doc, points = parent, mapped

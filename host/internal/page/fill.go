@@ -151,9 +151,19 @@ func (a *action) fillField(field broker.Field) (plan fieldPlan, err error) {
 		plan.Outcome = "now holds " + holds + ", which differs from the value given"
 	}
 	if err == nil {
-		a.notes = append(a.notes, plan.Mention+" "+plan.Outcome)
+		a.noteField(plan, holds == "" && plan.How == "type" && plan.Value == field.Value)
 	}
 	return plan, err
+}
+
+// noteField does not repeat a text that was read back just as the agent gave it.
+func (a *action) noteField(plan fieldPlan, asGiven bool) {
+	line := plan.Mention + " " + plan.Outcome
+	a.evident = append(a.evident, line)
+	if asGiven {
+		line = plan.Mention
+	}
+	a.notes = append(a.notes, line)
 }
 
 func (a *action) fillText(at aim, way keyRoute, plan fieldPlan) (holds string, err error) {

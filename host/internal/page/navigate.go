@@ -35,8 +35,9 @@ func CheckNavigate(request broker.Navigate) error {
 
 // Navigate implements browser_navigate.
 func (t *Tab) Navigate(op *Op, request broker.Navigate) (broker.Result, error) {
-	url, err := "", error(nil)
+	url := ""
 	if request.URL != "" {
+		var err error
 		if url, err = t.browser.Destination(request.URL); err != nil {
 			return broker.Result{}, err
 		}

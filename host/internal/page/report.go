@@ -62,7 +62,7 @@ func (a *action) report(reports []frameReport, shown map[*document]int) []string
 	if slices.ContainsFunc(reports, func(report frameReport) bool { return !report.Calm }) {
 		pending = append(pending, "pending: the page is still changing")
 	}
-	return slices.Concat(lines, changedLines(reports, slices.Concat(a.notes, a.evident), shown), pending)
+	return slices.Concat(lines, changedLines(reports, a.evident, shown), pending)
 }
 
 // navigationLine runs under mu.

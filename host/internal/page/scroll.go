@@ -75,7 +75,7 @@ func (a *action) turnWheel(at aim, delta point) (doc *document, wheeled bool, er
 	}
 	if !at.byPoint {
 		// Where the area is covered or out of sight, the script moves it instead.
-		points, _ := throughFrames(ctx, at.doc, "aim.throughFrame", append([]point{}, area.Points...), false)
+		points, _ := throughFrames(ctx, at.doc, append([]point{}, area.Points...), false)
 		if len(points) == 0 {
 			return at.doc, false, nil
 		}

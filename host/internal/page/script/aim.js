@@ -192,7 +192,7 @@ function coverAround(hit, covered) {
  * @param {string} frameId
  * @param {Point[]} points
  */
-export function fromFrame(frameId, points) {
+function fromFrame(frameId, points) {
   const matrix = frameMatrix(shownOwner(frameId));
   return points.map((point) => mapPoint(matrix, point));
 }
