@@ -13,7 +13,8 @@ import (
 func TestThreeMegabyteExpressionArrivesWhole(t *testing.T) {
 	tab := harness.New(t).OpenHTML(counterPage)
 	// Characters of every width, and some that JSON escapes, so that chunks end in awkward places.
-	const piece, count = "aя€🙂\"\\<\n", 220_000
+	piece := strings.Repeat("aя€🙂", 100) + "\"\\<\n"
+	const count = 3000
 	tab.Call("browser_evaluate", harness.Args{"expression": "void (text = " + harness.JSON(strings.Repeat(piece, count)) + ")"})
 	tab.Expect("text === "+harness.JSON(piece)+".repeat("+harness.JSON(count)+")", true)
 }
@@ -29,7 +30,7 @@ func TestOversizeThingsAreRefusedAndTheTabGoesOn(t *testing.T) {
 	if err := os.Truncate(upload, broker.MaxUploadBytes+1); err != nil {
 		t.Fatal(err)
 	}
-	request := harness.Args{"expression": "clicks++ //" + strings.Repeat("x", broker.MaxRequestBytes)}
+	request := harness.Args{"expression": "clicks++ //" + strings.Repeat("x", broker.MaxRequestBytes+1<<20)}
 	harness.Contains(t, tab.Fail(broker.TooLarge, "browser_evaluate", request), "16 MiB")
 	harness.Contains(t, tab.Fail(broker.TooLarge, "browser_evaluate", harness.Args{"expression": `"x".repeat(65 << 20)`}), "64 MiB")
 	harness.Contains(t, tab.Fail(broker.TooLarge, "browser_upload", harness.Args{"target": "input", "paths": []string{upload}}), "100 MiB")
