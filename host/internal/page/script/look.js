@@ -4,7 +4,7 @@ import { mutationListeners, version } from "./mutations.js";
 import { FOCUS_MARK } from "./outline.js";
 import { covers, MODAL_END, NearbySurvey, RepeatSurvey, Survey } from "./survey.js";
 import { shorten } from "./text.js";
-import { isSmall } from "./tree.js";
+import { isSmall, SMALL_PAGE } from "./tree.js";
 
 /** @typedef {import("./outline.js").Line & {unplaced?: boolean}} Line */
 
@@ -17,7 +17,6 @@ import { isSmall } from "./tree.js";
 
 const CHANGED = 1;
 const BACKGROUND = 2;
-const SMALL_PAGE = 1500;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these enclose a ref
 const REF_MARKS = / ?\x01\d+\x02/g;
 

@@ -1,13 +1,15 @@
 import { isVisible } from "./sight.js";
-import { closest, elementAt, parentOf } from "./tree.js";
+import { closest, elementAt, isSmall, parentOf, SMALL_PAGE } from "./tree.js";
 
 /** The dialog that covers the page, whether it is marked up as one or only drawn over a backdrop. */
 export function openModal() {
   // One in a shadow root is found by what it covers.
-  const inFront = closest(elementAt(innerWidth / 2, innerHeight / 2), (element) =>
-    element.matches('dialog:modal,[aria-modal="true"]'),
-  );
+  const centre = elementAt(innerWidth / 2, innerHeight / 2);
+  const inFront = closest(centre, (element) => element.matches('dialog:modal,[aria-modal="true"]'));
   if (inFront) return inFront;
+  // Searching a large page is costly, and a modal would have put something over its middle.
+  const overlaid = closest(centre, (element) => /fixed|absolute/.test(getComputedStyle(element).position));
+  if (centre && !overlaid && !isSmall(document.documentElement, SMALL_PAGE)) return null;
   const declared = [...document.querySelectorAll('dialog[open],[aria-modal="true"]')].filter(
     (element) => (element.localName !== "dialog" || element.matches(":modal")) && isVisible(element),
   );

@@ -130,6 +130,9 @@ export function contentText(element) {
  * @param {number} depth
  */
 function gather(element, named, depth) {
+  // Most links and buttons hold one text and nothing else.
+  const only = /^(a|button)$/.test(element.localName) && !element.firstElementChild && element.textContent;
+  if (only && only.length < MAX_LENGTH && /\S/.test(only)) return only;
   let text = "";
   for (const node of childrenOf(element)) {
     if (node instanceof Text) text += node.substringData(0, MAX_LENGTH);

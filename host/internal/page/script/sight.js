@@ -9,6 +9,7 @@ export const CLIPPED = 2;
 export const GONE = 3;
 
 const FIELDS = new Set(["input", "textarea", "select"]);
+const IN_FLOW = new Set(["inline", "inline-block", "inline-flex", "table-row", "table-cell"]);
 const FAR_OFF_SCREEN = -999;
 
 /**
@@ -21,7 +22,8 @@ const FAR_OFF_SCREEN = -999;
 export function sightOf(element, style, display, inherited) {
   if (display === "none") return GONE;
   if (display === "contents") return inherited;
-  const position = style.position;
+  // Each read of a style counts in a walk, and an element out of the flow would have become a block.
+  const position = IN_FLOW.has(display) ? "static" : style.position;
   let sight = inherited === CLIPPED && escapesClipping(element, position) ? SHOWN : inherited;
   if (sight === CLIPPED && position === "absolute" && isEditorProxy(element)) return FAINT;
   if (style.opacity === "0") {
@@ -34,7 +36,7 @@ export function sightOf(element, style, display, inherited) {
   if (display !== "inline" && !display.startsWith("table") && style.transform !== "none" && isMovedAway(element)) {
     return FIELDS.has(element.localName) ? Math.max(sight, FAINT) : CLIPPED;
   }
-  if (display !== "inline" && style.overflowY !== "visible" && !isPageBox(element)) {
+  if (display !== "inline" && display !== "table-row" && style.overflowY !== "visible" && !isPageBox(element)) {
     const side = Math.min(element.clientWidth, element.clientHeight);
     if (side === 0 && !FIELDS.has(element.localName) && element instanceof HTMLElement) return CLIPPED;
     if (side === 1) sight = Math.max(sight, FAINT);

@@ -184,10 +184,14 @@ export class RepeatSurvey extends Survey {
     this.marks = marks;
     /** @type {Set<Node>} The changed nodes and their ancestors. */
     this.dirty = new Set();
+    /** @type {Set<Element>} Those that may have other children to walk, or in another order. */
+    this.rearranged = new Set();
     if (before.size === 0) return;
     for (const node of marks.keys()) {
       for (let link = /** @type {Node | null} */ (node); link && !this.dirty.has(link); link = parentOf(link)) {
         this.dirty.add(link);
+        const parent = parentOf(link);
+        if (parent && (marks.has(link) || !before.get(parent)?.has(link))) this.rearranged.add(parent);
       }
     }
   }
@@ -204,6 +208,12 @@ export class RepeatSurvey extends Survey {
       const onTheWay = this.dirty.has(element) && !closest(element, (link) => this.marks?.has(link));
       if (!onTheWay || level.state.row || covers(this.before, element) || isSmall(element, 40)) return null;
       seen = new Set();
+    }
+    if (!this.rearranged.has(element)) {
+      return this.only(
+        level,
+        [...seen].filter((child) => memberOf(child, "parentNode") === level.container),
+      );
     }
     const children = [];
     for (

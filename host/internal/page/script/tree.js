@@ -111,6 +111,9 @@ export function queryAll(scope, selector) {
   return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
+/** How many elements a page may have for each action to afford a look at all of it. */
+export const SMALL_PAGE = 1500;
+
 /**
  * Whether the element has at most that many descendants, found without counting further.
  * @param {Element} element

@@ -21,23 +21,18 @@ let current = null;
 /** @type {{survey: import("./survey.js").Survey, state: string} | null} How the last action left the page. */
 let lastSeen = null;
 
-function viewport() {
-  return [innerWidth, innerHeight, scrollX, scrollY].join();
-}
-
 /** Differs whenever a new look might. A script can set a field without any event, so the fields are in it. */
 function pageState() {
   const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input,textarea,select"));
-  return [version(), viewport(), ...Array.from(fields, (field) => field.value + field.checked)].join();
+  return [version(), innerWidth, innerHeight, ...Array.from(fields, (field) => field.value + field.checked)].join();
 }
 
 class Watch {
   /** @param {number} action */
   constructor(action) {
     this.action = action;
-    this.look = new Look(lastSeen?.state === pageState() ? lastSeen.survey : glance());
+    this.look = new Look(lastSeen !== null && lastSeen.state === pageState() ? lastSeen.survey : glance());
     this.earlierAnimations = new Set(document.getAnimations());
-    this.viewport = viewport();
     this.activity = 0;
     /** @type {{drawn: Promise<void>, activity: number} | null} The frame after the last input, which may pass before the host asks. */
     this.frame = null;
@@ -153,8 +148,7 @@ export async function settle(action, ms, always) {
   const { changes, survey } = watch.look.compare(NODES_PER_REPORT, false);
   watch.changes = changes;
   // A survey of a part is of the part that was in view before the action, which may have scrolled.
-  const reusable = survey.done && (survey.walked.size === 0 || watch.viewport === viewport());
-  lastSeen = reusable ? { survey, state: pageState() } : null;
+  lastSeen = survey.done && survey.walked.size === 0 ? { survey, state: pageState() } : null;
   const lines = watch.changes.slice(0, REPORTED_LINES).map(({ text }) => text);
   return { lines, total: watch.changes.length, calm, downloads: watch.downloads };
 }
