@@ -39,6 +39,15 @@ func TestACursorGoesOnFromTheSameElementOrSaysThatItCannot(t *testing.T) {
 	}
 }
 
+func TestACursorFailsAtOnceUnderADialog(t *testing.T) {
+	tab := harness.New(t).OpenHTML(`<button onclick="alert('Stop')">Ask</button>` + numbered(3000, func(n int) string { return fmt.Sprintf("<p>line %d</p>", n) }))
+	_, _, cursor := split(tab.Call("browser_snapshot", args{"maxChars": 500}))
+	tab.Call("browser_click", args{"target": "text=Ask"})
+	tab.Fail(broker.DialogOpen, "browser_snapshot", args{"cursor": cursor})
+	tab.Call("browser_dialog", args{"accept": true})
+	harness.Contains(t, tab.Call("browser_snapshot", args{"cursor": cursor}), "line 1000")
+}
+
 // randomPage builds its text by script, since HTML cannot carry a lone surrogate.
 func randomPage(random *rand.Rand, frame string) string {
 	words := []string{"word", "ёжик", "😀", "👨‍👩‍👧", `\ud83d`, `\ude00`, "e\u0301", "[e12]", "more: ", `\n`, " ", " ", "|", `\"`, "漢字", `\u0001`, `\u2028`}

@@ -285,6 +285,8 @@ func (d *document) check() (err error) {
 	d.tab.inspect(func(a *attachment) {
 		if f := a.frames[d.frameID]; f == nil || f.world != d.world {
 			err = errDocumentGone
+		} else if a.dialog != nil {
+			err = a.dialog.blocks()
 		} else {
 			err = d.tab.checkFrame(a, f)
 		}
