@@ -152,7 +152,7 @@ func (h *host) handleOnTab(message relay.Message) {
 	case message.Type == "detached":
 		t.DebuggerDetached(message.Reason)
 	case message.Type == "tabUpdated":
-		t.Updated()
+		t.Updated(message.Tab)
 	}
 }
 

@@ -9,8 +9,9 @@ export function forwardEvents(connection) {
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => connection.send({ type: "detached", tabId, reason }));
   chrome.tabs.onRemoved.addListener((tabId) => connection.send({ type: "tabRemoved", tabId }));
   chrome.tabs.onReplaced.addListener((tabId, oldTabId) => connection.send({ type: "tabReplaced", tabId, oldTabId }));
-  chrome.tabs.onUpdated.addListener((tabId, { status, url }) => {
-    if (status || url) connection.send({ type: "tabUpdated", tabId });
+  chrome.tabs.onUpdated.addListener((tabId, { status, url }, tab) => {
+    if (!status && !url) return;
+    connection.send({ type: "tabUpdated", tabId, tab: { status: tab.status, url: tab.url, title: tab.title } });
   });
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId, url }) =>
     connection.send({ type: "tabOpened", tabId, sourceTabId, url }),

@@ -118,8 +118,9 @@ func (t *Tab) install(ctx context.Context, frameID string) (*document, error) {
 		return nil, errDocumentGone
 	}
 	var installed cdp.Evaluation
+	// Nearly every call needs the snapshot's modules, so they come at once.
 	loaded := map[string]bool{}
-	script := fmt.Sprintf(installScript, t.browser.script().link("main", loaded), t.browser.id)
+	script := fmt.Sprintf(installScript, t.browser.script().link(loaded, "main", "snapshot"), t.browser.id)
 	if state.world.Name != fallbackWorld {
 		script = ifWorldLives + script
 	}
@@ -176,22 +177,19 @@ func (t *Tab) numberingOf(frameID, token string) *numbering {
 // createWorld prefers the extension's content-script world, which outlives an attachment and can
 // open closed shadow roots. Where the extension may not inject, a debugger's world must do.
 func (t *Tab) createWorld(ctx context.Context, state frame) error {
-	injecting, stop := context.WithCancel(ctx)
-	defer stop()
+	injecting, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	go func() {
-		defer stop()
 		// The reply waits for every frame, a frozen one too; ours may be ready sooner.
 		limited, cancel := context.WithTimeout(injecting, frameTimeout/2)
 		defer cancel()
 		_ = t.browser.Link.Call(limited, "world.create", nil, t.ID())
+		// The world's event takes another road than the reply, so let the frame catch up.
+		stop(goneOr(state.session.Call(injecting, "Runtime.getIsolateId", nil, nil)))
 	}()
 	hasWorld := func(a *attachment) bool { return a.frames[state.id] == nil || a.frames[state.id].world.UniqueID != "" }
-	if t.until(injecting, hasWorld) == nil {
-		return nil
-	}
-	// The world's event takes another road than the reply, so let the frame catch up.
-	if err := state.session.Call(ctx, "Runtime.getIsolateId", nil, nil); err != nil {
-		return goneOr(err)
+	if err := t.until(injecting, hasWorld); !errors.Is(err, context.Canceled) || ctx.Err() != nil {
+		return err
 	}
 	created, replaced := false, false
 	t.inspect(func(a *attachment) {
@@ -226,7 +224,7 @@ func (d *document) load(module string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if !d.loaded[module] {
-		expression := fmt.Sprintf(loadScript, d.tab.browser.script().link(module, d.loaded))
+		expression := fmt.Sprintf(loadScript, d.tab.browser.script().link(d.loaded, module))
 		d.session.Fire(cdp.Command{Method: "Runtime.evaluate", Params: cdp.Params{"expression": expression, "uniqueContextId": d.world.UniqueID}})
 	}
 }

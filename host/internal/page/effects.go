@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"yandex-browser-mcp/host/internal/cdp"
+	"yandex-browser-mcp/host/internal/relay"
 )
 
 const (
@@ -32,7 +33,9 @@ type effects struct {
 	// loads is the frames that began to load.
 	loads map[string]bool
 	// committed is set when the main frame has got a new document.
-	committed      bool
+	committed bool
+	// tab is the browser's latest word on the tab's status, address and title.
+	tab            relay.Tab
 	mainRequestID  string
 	redirects      []string
 	status         int

@@ -11,11 +11,12 @@ import (
 // come in document order, so later looks catch up with the reader.
 const listenersPerLook = 300
 
-// learnListeners tells the script which elements listen for clicks. No page API can say.
-func (d *document) learnListeners(ctx context.Context) {
+// learnListeners tells the script which elements listen for clicks. No page API can say. It
+// reports whether that is news for a snapshot.
+func (d *document) learnListeners(ctx context.Context) (news bool) {
 	object := d.objectInPage(ctx)
 	if object == "" {
-		return
+		return false
 	}
 	var reply struct {
 		Listeners []struct {
@@ -25,7 +26,7 @@ func (d *document) learnListeners(ctx context.Context) {
 	}
 	params := cdp.Params{"objectId": object, "depth": -1, "pierce": true}
 	if d.session.Call(ctx, "DOMDebugger.getEventListeners", params, &reply) != nil {
-		return
+		return false
 	}
 	clicks := []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 	var fresh []int
@@ -47,9 +48,28 @@ func (d *document) learnListeners(ctx context.Context) {
 	}()
 	if objects := d.resolve(ctx, fresh...); len(objects) > 0 {
 		// Without the marks a snapshot is poorer, but not wrong.
-		_ = d.callWith(ctx, "clickable.markListening", nil, nil, objects)
+		_ = d.callWith(ctx, "clickable.markListening", &news, nil, objects)
 		d.releaseObjects(objects...)
 	}
+	return news
+}
+
+// withListeners runs a look that must know of the listeners. After the first look there are
+// seldom new ones, so they are asked for beside it, and it is repeated if there were.
+func (d *document) withListeners(ctx context.Context, look func() error) error {
+	d.mu.Lock()
+	first := d.pageDocument == ""
+	d.mu.Unlock()
+	if first {
+		d.learnListeners(ctx)
+		return look()
+	}
+	news := make(chan bool, 1)
+	go func() { news <- d.learnListeners(ctx) }()
+	if err := look(); !<-news || err != nil {
+		return err
+	}
+	return look()
 }
 
 // objectInPage is the document as the page's own world has it: asked for listeners through

@@ -157,7 +157,9 @@ func (t *Tab) load(op *Op, start func(context.Context) error) (broker.Result, er
 		return result, err
 	}
 	t.mu.Lock()
-	netError := happened.netError
+	netError, loaded := happened.netError, happened.tab
+	// A page that has fetched its data may have changed its title since.
+	current := loaded.Status == "complete" && !happened.askedForData
 	t.mu.Unlock()
 	switch {
 	case isTimeout(err):
@@ -174,6 +176,10 @@ func (t *Tab) load(op *Op, start func(context.Context) error) (broker.Result, er
 		return broker.Result{}, broker.Errorf(broker.Denied, "the tab was redirected to a site that the user's rules block. Nothing there can be read or done.")
 	}
 	defer t.prepare()
+	if current && loaded.URL == t.URL() {
+		result.Summary = t.browser.titleOf(loaded)
+		return result, nil
+	}
 	// A dialog has ended the call's context, but the browser still knows the title.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(op.Ctx), Grace/2)
 	defer cancel()

@@ -18,7 +18,6 @@ func (t *Tab) prepare() {
 		defer cancel()
 		// Whatever fails here is done again by the call that needs it.
 		if doc, err := t.mainDocument(ctx); err == nil {
-			doc.load("snapshot")
 			doc.learnListeners(ctx)
 		}
 	}()

@@ -43,9 +43,9 @@ func readScript() script {
 	return modules
 }
 
-// link returns a function expression that defines a module and what it imports, but for those
+// link returns a function expression that defines modules and what they import, but for those
 // already loaded, which it adds to. A document is sent only the modules that are used in it.
-func (s script) link(name string, loaded map[string]bool) string {
+func (s script) link(loaded map[string]bool, names ...string) string {
 	var definitions strings.Builder
 	var add func(name string)
 	add = func(name string) {
@@ -58,7 +58,9 @@ func (s script) link(name string, loaded map[string]bool) string {
 		}
 		definitions.WriteString(s[name].definition)
 	}
-	add(name)
+	for _, name := range names {
+		add(name)
+	}
 	return "((modules) => {\"use strict\";\n" + definitions.String() + "return modules; })"
 }
 

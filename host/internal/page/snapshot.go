@@ -108,11 +108,14 @@ func (t *Tab) startWalk(op *Op, target string, options walkOptions, want int) (*
 
 func (w *walk) enter(ctx context.Context, root element, want int) error {
 	root.doc.learnFrames(ctx)
-	root.doc.learnListeners(ctx)
 	options := w.options
 	options.Root = root.id
 	entered := &frameWalk{doc: root.doc}
-	if err := root.doc.call(ctx, "snapshot.start", &entered.walkStep, options, want); err != nil {
+	err := root.doc.withListeners(ctx, func() error {
+		entered.walkStep = walkStep{}
+		return root.doc.call(ctx, "snapshot.start", &entered.walkStep, options, want)
+	})
+	if err != nil {
 		return err
 	}
 	w.visited[root.doc.frameID] = true

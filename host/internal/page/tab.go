@@ -94,7 +94,14 @@ func (t *Tab) Replaced(id int) {
 }
 
 // Updated wakes whoever waits for the tab's status or address.
-func (t *Tab) Updated() { t.changed.raise() }
+func (t *Tab) Updated(info relay.Tab) {
+	t.mu.Lock()
+	if t.effects != nil {
+		t.effects.tab = info
+	}
+	t.mu.Unlock()
+	t.changed.raise()
+}
 
 // Closed ends the calls on a tab that is gone, and frees what it held.
 func (t *Tab) Closed() {

@@ -25,6 +25,7 @@ type Message struct {
 	Error  string          `json:"error"`
 
 	TabID       int             `json:"tabId"`
+	Tab         Tab             `json:"tab"`
 	OldTabID    int             `json:"oldTabId"`
 	SourceTabID int             `json:"sourceTabId"`
 	SessionID   string          `json:"sessionId"`

@@ -11,12 +11,13 @@ const listening = new WeakSet();
 
 /**
  * Records elements that have a click listener, which only the DevTools protocol can see.
+ * Returns whether that could change a snapshot.
  * @param {...unknown} nodes
  */
 export function markListening(...nodes) {
-  for (const node of nodes) {
-    if (node instanceof Element) listening.add(node);
-  }
+  const elements = nodes.filter((node) => node instanceof Element);
+  for (const element of elements) listening.add(element);
+  return elements.some((element) => !controlRole(element) && !isPageBox(element));
 }
 
 /** @param {Element} element */
