@@ -24,7 +24,14 @@ let lastSeen = null;
 /** Differs whenever a new look might. A script can set a field without any event, so the fields are in it. */
 function pageState() {
   const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input,textarea,select"));
-  return [version(), innerWidth, innerHeight, ...Array.from(fields, (field) => field.value + field.checked)].join();
+  const moving = document.getAnimations().length > 0 && finiteAnimations(true).length > 0 ? performance.now() : 0;
+  return [
+    version(),
+    moving,
+    innerWidth,
+    innerHeight,
+    ...Array.from(fields, (field) => field.value + field.checked),
+  ].join();
 }
 
 class Watch {
@@ -144,8 +151,12 @@ export async function settle(action, ms, always) {
   const watch = current;
   if (watch?.action !== action) return { lines: gist(), calm: true };
   version();
-  const calm = always || watch.activity > 0 ? await watch.quiet(ms) : true;
-  const { changes, survey } = watch.look.compare(NODES_PER_REPORT, false);
+  const resting = always || watch.activity > 0 ? watch.quiet(ms) : null;
+  const compare = () => watch.look.compare(NODES_PER_REPORT, false);
+  // Mostly nothing more happens, so a small page is compared while its frame is awaited.
+  const early = resting && watch.look.survey.walked.size === 0 ? { comparison: compare(), state: pageState() } : null;
+  const calm = (await resting) ?? true;
+  const { changes, survey } = early && early.state === pageState() ? early.comparison : compare();
   watch.changes = changes;
   // A survey of a part is of the part that was in view before the action, which may have scrolled.
   lastSeen = survey.done && survey.walked.size === 0 ? { survey, state: pageState() } : null;
