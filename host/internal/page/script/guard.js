@@ -16,7 +16,7 @@ import { contains, elementAt } from "./tree.js";
 const EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const HAS_PICKER = "select:not([multiple],[size]),input[type=color]";
 // If the host dies between arming and disarming, the person must get their mouse back.
-const LONGEST_GUARD_MS = 3000;
+const LONGEST_GUARD_MS = 10_000;
 
 /** @type {Guard | null} */
 let armed = null;

@@ -27,7 +27,7 @@ import { closest, contains, isFrame } from "./tree.js";
 const KEY_EVENTS = ["keydown", "keypress", "keyup", "beforeinput"];
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,video,audio,[tabindex]";
 // If the host dies while keys are guarded, the person must get their keyboard back.
-const LONGEST_GUARD_MS = 3000;
+const LONGEST_GUARD_MS = 10_000;
 
 /** @type {Entry | null} */
 let entry = null;
