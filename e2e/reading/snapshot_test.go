@@ -256,3 +256,17 @@ func TestTypographyThatChangesTheMeaningIsKept(t *testing.T) {
 	same(t, snapshotOf(tab, nil), "~~2000~~ 1500 for 10^2\n| (ascending) A | B | C | D |\n| (2 rows) 1 | 2 | | 4 | selected")
 	harness.Contains(t, tab.Call("browser_read", args{"format": "text"}), "~~2000~~ 1500 for 10^2")
 }
+
+func TestOnlyAPageThatIsStillArrivingIsCalledLoading(t *testing.T) {
+	w := harness.New(t)
+	w.Site.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	for blocker, arriving := range map[string]bool{`<img src="/never">`: false, `<script src="/never"></script>`: true} {
+		tab := w.OpenHTML("<p>blank</p>")
+		tab.CDP("Page.navigate", args{"url": w.Site.Page("<p id=top>top</p>" + blocker + "<p>bottom</p>")}, nil)
+		tab.WaitFor(`document.getElementById("top") && (document.readyState === "loading") === ` + harness.JSON(arriving))
+		if text := tab.Call("browser_snapshot", nil); strings.Contains(text, "still loading") != arriving {
+			t.Errorf("with %s:\n%s", blocker, text)
+		}
+		tab.Close()
+	}
+}

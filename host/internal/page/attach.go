@@ -195,10 +195,15 @@ func (t *Tab) setUp(ctx context.Context, info relay.Tab) error {
 		go t.diagnoseStall(watched, stop)
 	}
 	err := t.enable(watched, t.root())
+	// The tab's status is older than our events, and also counts pictures that are still coming.
+	var readyState cdp.Evaluation
+	if err == nil && info.Status == "loading" {
+		_ = t.root().Call(watched, "Runtime.evaluate", cdp.Params{"expression": "document.readyState"}, &readyState)
+	}
 	if err == nil {
 		t.inspect(func(a *attachment) {
 			a.setUp = true
-			a.main().loading = a.main().loading || info.Status == "loading"
+			a.main().loading = a.main().loading || string(readyState.Result.Value) == `"loading"`
 		})
 		return nil
 	}
