@@ -59,7 +59,12 @@ func (c *call) runStep(j *job) (broker.Result, error) {
 		return broker.Result{}, err
 	}
 	result, err := j.run(step)
-	// The error's note on input is about the step that failed; the result lists those before it.
-	c.op.Sent = step.op.Sent
-	return result, step.explain(err)
+	byEarlierSteps := c.op.Sent && !step.op.Sent
+	c.op.Sent = c.op.Sent || step.op.Sent
+	// "No input was sent" would invite the agent to run the whole batch again.
+	if err = c.explain(err); byEarlierSteps && (broker.HasCode(err, broker.Timeout) || broker.HasCode(err, broker.Detached)) {
+		coded := broker.AsError(err)
+		err = broker.Errorf(coded.Code, "%s That input was the earlier steps'; this one sent none.", coded.Message)
+	}
+	return result, err
 }

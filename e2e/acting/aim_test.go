@@ -154,6 +154,12 @@ func TestATargetThatCannotBeClickedSaysWhyAndNothingIsSent(t *testing.T) {
 	tab.Expect("events.length", 0)
 }
 
+func TestAnAmbiguousTargetListsEachMatchWithItsRow(t *testing.T) {
+	_, tab := open(t, `<ul><li>Аня <button>Удалить</button><li>Боря <button>Удалить</button></ul>`)
+	choices := tab.Fail(broker.Ambiguous, "browser_click", args{"target": "text=Удалить"})
+	harness.Contains(t, choices, `] beside "Аня"`, `] beside "Боря"`)
+}
+
 func TestARowRecycledForAnotherRecordIsStale(t *testing.T) {
 	_, tab := open(t, `<ul><li><span id=who>Анна</span> <button>Удалить</button></li><li><span>Борис</span> <button>Удалить</button></li></ul>`)
 	ref := refAt(t, tab.Call("browser_snapshot", nil), "Анна")

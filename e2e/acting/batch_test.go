@@ -22,6 +22,16 @@ func TestABatchFindsEachTargetAtItsOwnStepAcrossPagesAndDialogs(t *testing.T) {
 	tab.Expect("out.textContent", "Создан Анна")
 }
 
+func TestABatchThatTimesOutOwnsTheInputOfItsEarlierSteps(t *testing.T) {
+	_, tab := open(t, threeButtons)
+	result := tab.Fail(broker.Timeout, "browser_batch", args{"steps": list{
+		click("#a"), step("browser_wait", args{"text": "never", "timeoutMs": brief}),
+	}})
+	harness.Contains(t, result, broker.InputNote(true), "this one sent none")
+	harness.Lacks(t, result, broker.InputNote(false))
+	expectHits(tab, "a")
+}
+
 func TestABatchStopsAtTheFirstErrorAndSaysWhatRan(t *testing.T) {
 	_, tab := open(t, threeButtons)
 	result := tab.Fail(broker.NotFound, "browser_batch", args{"steps": list{

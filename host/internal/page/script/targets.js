@@ -7,9 +7,10 @@ import { openModal } from "./modal.js";
 import { nextChange, version } from "./mutations.js";
 import { nameOf } from "./names.js";
 import { controlRole, NAMED_BY_CONTENT } from "./roles.js";
+import { printAround } from "./rows.js";
 import { select } from "./selectors.js";
 import { CLIPPED, isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
-import { fold } from "./text.js";
+import { fold, quote, tidy } from "./text.js";
 import { closest, contains, parentOf, rootsIn } from "./tree.js";
 
 const LISTED = 5;
@@ -37,8 +38,20 @@ export function search(target, hiddenFiles) {
     version: seen,
     count: matches.length,
     hidden: matches.length === 0 ? candidates.length : 0,
-    matches: matches.slice(0, LISTED).map((element) => ({ id: idOf(element), mention: mention(element) })),
+    matches: matches
+      .slice(0, LISTED)
+      .map((element) => ({ id: idOf(element), mention: mention(element) + rowOf(element) })),
   };
+}
+
+/**
+ * What tells one row's Delete from another's.
+ * @param {Element} element
+ */
+function rowOf(element) {
+  const own = tidy(element.textContent);
+  const others = printAround(element)?.texts.filter((text) => !own.includes(tidy(text))) ?? [];
+  return others.length > 0 ? ` beside ${quote(tidy(others.join(" ")), 80)}` : "";
 }
 
 /**
