@@ -10,6 +10,8 @@ builds:
     goos: [windows, darwin, linux]
     goarch: [amd64, arm64]
     flags: [-trimpath, -buildvcs=false]
+    # Leaves out a Markdown renderer that would cost each process a megabyte.
+    tags: [urfave_cli_no_docs]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .Env.COMMIT_SECONDS }}"
 

@@ -149,7 +149,7 @@ func (b *bench) build() (err error) {
 		return err
 	}
 	b.binary = filepath.Join(b.scratch, "yandex-browser-mcp")
-	build := exec.Command("go", "build", "-trimpath", "-o", b.binary, ".")
+	build := exec.Command("go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-o", b.binary, ".")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // As a release is built.
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the product: %w\n%s", err, output)

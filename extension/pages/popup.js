@@ -3,13 +3,14 @@ import { byId, element, inputById, localize, showList, showText, siteOf, transla
 
 /** @typedef {import("../worker/protocol.js").View} View */
 
+// The program is not on PATH. This form works in PowerShell too.
 /** @type {Record<import("../worker/protocol.js").Reason, string>} */
 const CURES = {
-  notInstalled: "yandex-browser-mcp install",
-  forbidden: `yandex-browser-mcp install --extension-id ${chrome.runtime.id}`,
-  exited: "yandex-browser-mcp doctor",
-  problem: "yandex-browser-mcp doctor",
-  updateHost: "yandex-browser-mcp install",
+  notInstalled: "./yandex-browser-mcp install",
+  forbidden: `./yandex-browser-mcp install --extension-id ${chrome.runtime.id}`,
+  exited: "./yandex-browser-mcp doctor",
+  problem: "./yandex-browser-mcp doctor",
+  updateHost: "./yandex-browser-mcp install",
   updateExtension: "",
 };
 
