@@ -9,6 +9,10 @@ import (
 	"sync/atomic"
 )
 
+// ErrUndelivered ends a call whose host was gone before the request could be written, so that it
+// is safe to send it to the next host.
+var ErrUndelivered error = Errorf(Detached, "the connection to the browser was lost; it comes back by itself. %s", InputNote(false))
+
 // Conn is a connection to one host. It is safe for concurrent use.
 type Conn struct {
 	pipe    io.ReadWriteCloser
@@ -26,6 +30,7 @@ type Pending struct {
 	conn      *Conn
 	id        uint64
 	inputSent atomic.Bool
+	written   <-chan struct{}
 	reply     chan message
 }
 
@@ -70,7 +75,8 @@ func (c *Conn) Start(ctx context.Context, caller Caller, request Request) (*Pend
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if _, ok := c.outbox.post(frame); !ok {
+	var ok bool
+	if pending.written, ok = c.outbox.post(frame); !ok {
 		return nil, Errorf(Busy, "the browser is not taking requests. Wait for the earlier calls to end.")
 	}
 	c.pending[pending.id] = pending
@@ -95,6 +101,13 @@ func (p *Pending) Wait(ctx context.Context) (Result, error) {
 	case reply := <-p.reply:
 		return reply.outcome()
 	case <-p.conn.done:
+		// A write that was under way may yet turn out to have succeeded.
+		p.conn.workers.Wait()
+		select {
+		case <-p.written:
+		default:
+			return Result{}, ErrUndelivered
+		}
 		return Result{}, Errorf(Detached, "the connection to the browser was lost during the call; it comes back by itself. %s",
 			InputNote(p.inputSent.Load()))
 	default:

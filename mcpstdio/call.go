@@ -54,7 +54,13 @@ func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest
 	if client := request.ClientInfo(); client != nil {
 		routes.caller.Name = shorten(client.Name)
 	}
-	return p.answer(s.send(ctx, p, routes, s.arrivals.turnOf(request)))
+	turn := s.arrivals.turnOf(request)
+	result, err := s.send(ctx, p, routes, turn)
+	// A call can be on its way before we have heard that its host has ended.
+	if errors.Is(err, broker.ErrUndelivered) {
+		result, err = s.send(ctx, p, routes, turn)
+	}
+	return p.answer(result, err)
 }
 
 // send holds the client's later calls back until this one is on its way to a host.
