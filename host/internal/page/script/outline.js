@@ -262,7 +262,8 @@ export class Outline extends Traversal {
    */
   text(data, node, level) {
     const place = level.state;
-    if (place.muted) return;
+    // Most text nodes are the indentation between blocks.
+    if (place.muted || (this.line === null && data.trim() === "")) return;
     const keepsBreaks = !place.row && data.includes("\n") && level.style.whiteSpaceCollapse !== "collapse";
     if (!keepsBreaks) {
       this.words(data, node, place);
