@@ -188,15 +188,25 @@ func TestScrollFollowsALazyFeedToItsEnd(t *testing.T) {
 			_, _ = fmt.Fprint(rw, numbered(20, func(n int) string { return fmt.Sprintf("<li style='height:60px'>post %d</li>", from+n) }))
 		}
 	})
-	tab := w.OpenHTML(`<h1 style="position:sticky;top:0">Feed</h1><ul id="feed"></ul><p id="sign">Загрузка…</p><p>The end</p><script>
-		new IntersectionObserver(async ([entry]) => {
-			if (!entry.isIntersecting) return;
-			const posts = await (await fetch("/posts?" + feed.children.length)).text();
-			setTimeout(() => posts ? feed.insertAdjacentHTML("beforeend", posts) : sign.remove(), 150);
-		}).observe(sign)</script>`)
-	same(t, bodyOf(tab.Call("browser_read", args{"scroll": true})),
-		"# Feed\n"+numbered(100, func(n int) string { return fmt.Sprint("- post ", n) })+"\nThe end")
-	tab.Expect("scrollY", 0)
+	for name, when := range map[string]string{"later": "(show) => setTimeout(show, 150)", "before the next frame": "(show) => show()"} {
+		t.Run(name, func(t *testing.T) {
+			tab := w.OpenHTML(`<h1 style="position:sticky;top:0">Feed</h1><ul id="feed"></ul><p id="sign">Загрузка…</p><p>The end</p><script>
+				new IntersectionObserver(async ([entry]) => {
+					if (!entry.isIntersecting) return;
+					const posts = await (await fetch("/posts?" + feed.children.length)).text();
+					(` + when + `)(() => posts ? feed.insertAdjacentHTML("beforeend", posts) : sign.remove());
+				}).observe(sign)</script>`)
+			same(t, bodyOf(tab.Call("browser_read", args{"scroll": true})),
+				"# Feed\n"+numbered(100, func(n int) string { return fmt.Sprint("- post ", n) })+"\nThe end")
+			tab.Expect("scrollY", 0)
+		})
+	}
+}
+
+func TestScrollSaysWhenAListNeverStoppedLoading(t *testing.T) {
+	posts := numbered(40, func(n int) string { return fmt.Sprintf("<li style='height:60px'>post %d</li>", n) })
+	tab := harness.New(t).OpenHTML(`<ul>` + posts + `</ul><p>Loading more…</p>`)
+	harness.Contains(t, tab.Call("browser_read", args{"scroll": true}), "- post 40", "still says that it is loading")
 }
 
 func TestScrollCollectsAVirtualTableThatDoesNotNumberItsRows(t *testing.T) {

@@ -139,9 +139,19 @@ export class ListWalk {
 
   loadingSigns() {
     const signs = this.screen.filter((row) => this.isOnScreen(row) && LOADING.test(row.text)).map((row) => row.text);
-    const root = this.reel.root;
-    if (root.ariaBusy === "true" || root.querySelector("[aria-busy=true]")) signs.push("aria-busy");
+    if (this.isBusy()) signs.push("aria-busy");
     return signs.filter((sign) => !this.lasting.has(sign));
+  }
+
+  isBusy() {
+    const root = this.reel.root;
+    return root.ariaBusy === "true" || root.querySelector("[aria-busy=true]") !== null;
+  }
+
+  /** What the reader should know of a list that has been read to its end. */
+  shortfall() {
+    const isLoading = this.screen.some((row) => this.isOnScreen(row) && LOADING.test(row.text));
+    return isLoading || this.isBusy() ? "the list still says that it is loading, so more may follow" : "";
   }
 
   /** @returns {AsyncGenerator<Piece>} */
@@ -152,6 +162,8 @@ export class ListWalk {
       this.screen = this.rows.rendered();
       return reel.end > end && this.loadingSigns().length < 2;
     };
+    // A page loads when its end comes into sight, so it must first have seen the last rows push that end away.
+    await nextFrame();
     await reel.moveTo({ top: end - reel.height });
     yield null;
     yield* this.until(hasGrown, GROWTH_MS);

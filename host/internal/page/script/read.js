@@ -68,7 +68,7 @@ function readingOf(root, format, scroll, omit) {
   const render = (/** @type {Element} */ row) =>
     format === "html" ? [...markupOf(row)].join("") : shortProseOf(row, options);
   const list = new ListWalk(reel, blockRows(reel, render, omit));
-  return { pieces: list.pieces(), list };
+  return { pieces: list.pieces(), list, shortfall: () => list.shortfall() };
 }
 
 /**
@@ -83,7 +83,7 @@ function tableReading(table, format, scroll) {
     const reel = new Reel(table);
     const list = new ListWalk(reel, new TableRows(reel, format));
     const shortfall = () =>
-      list.count < claimed ? `scrolling gave ${list.count} of the ${claimed} rows that it claims` : "";
+      list.count < claimed ? `scrolling gave ${list.count} of the ${claimed} rows that it claims` : list.shortfall();
     return { pieces: list.pieces(), list, shortfall };
   }
   let count = 0;
@@ -187,8 +187,9 @@ async function step(reading, want) {
   while (text.length < want && performance.now() < deadline) {
     const { value, done } = await reading.pieces.next();
     if (done) {
+      const shortfall = reading.shortfall?.() ?? "";
       await reading.list?.reel.giveBack();
-      return { text, done: true, settle: false, shortfall: reading.shortfall?.() ?? "" };
+      return { text, done: true, settle: false, shortfall };
     }
     if (value === null) return { text, done: false, settle: true, shortfall: "" };
     text += value;
