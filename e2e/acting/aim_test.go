@@ -66,6 +66,29 @@ func TestAClickFindsAPointThatReachesItsElement(t *testing.T) {
 	}
 }
 
+func TestTheAreasOfAnImageMapAreControlsWhereTheirPictureIs(t *testing.T) {
+	_, tab := open(t, `<map name=rooms hidden>
+			<area id=hall alt=Hall href=#hall coords="0,0,100,50">
+			<area id=pool alt=Pool href=#pool shape=circle coords="200, 100, 30">
+			<area id=stairs alt=Stairs href=#stairs shape=poly coords="0,100 10,100 10,190 120,190 120,200 0,200">
+			<area id=lift alt=Lift onclick="" coords="260,0,300,40"></map>
+		<map name=unused><area alt=Cellar href=#cellar shape=default></map><img usemap=#unused hidden>
+		<p>Floor 2</p><div style="height:2000px"></div>
+		<img alt=Plan usemap=#rooms width=300 height=200 style="scale:.8"
+			src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`)
+	snapshot := tab.Call("browser_snapshot", nil)
+	harness.Contains(t, snapshot, "Floor 2\nimg \"Plan\" link \"Hall\"")
+	harness.Lacks(t, snapshot, "Cellar")
+	for _, target := range []string{
+		harness.Ref(t, snapshot, "link", "Stairs"), "text=Pool", "#hall", harness.Ref(t, snapshot, "clickable", "Lift"),
+	} {
+		tab.Eval("scrollTo(0, 0)")
+		tab.Call("browser_click", args{"target": target})
+	}
+	expectHits(tab, "stairs", "pool", "hall", "lift")
+	harness.Contains(t, tab.Call("browser_screenshot", args{"target": "#hall"}), "80×40")
+}
+
 func TestAClickReachesIntoAClosedShadowRoot(t *testing.T) {
 	_, tab := open(t, `<div><template shadowrootmode=closed><button>No</button><button onclick="window.pressed = event.isTrusted">Go</button></template></div>`)
 	tab.Call("browser_click", args{"target": tab.Ref("button", "Go")})

@@ -6,6 +6,7 @@ import { Failure } from "./failure.js";
 import { frameIdOf, ownerOf } from "./frames.js";
 import { frameMatrix, inViewport, mapPoint } from "./geometry.js";
 import { elementOf, idOf } from "./identity.js";
+import { boxOfArea, drawnBy } from "./imagemaps.js";
 import { isStill } from "./motion.js";
 import { labelsOf } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled } from "./roles.js";
@@ -40,13 +41,13 @@ export async function aim(id, needs) {
   let found = needs.scroll ? null : reach(element, surfaces, wanted);
   const scrolled = !found?.points.length;
   for (const block of scrolled ? ALIGNMENTS : []) {
-    surfaces[0].scrollIntoView({ block, inline: "center", behavior: "instant" });
+    drawnBy(surfaces[0]).scrollIntoView({ block, inline: "center", behavior: "instant" });
     const attempt = reach(element, surfaces, wanted);
     if (attempt.points.length > 0 || !found?.cover) found = attempt;
     if (attempt.points.length > 0) break;
   }
   if (found?.points.length) {
-    if (!(await isStill(surfaces[0], scrolled))) throw refusal("keeps moving. Wait until it is at rest.");
+    if (!(await isStill(drawnBy(surfaces[0]), scrolled))) throw refusal("keeps moving. Wait until it is at rest.");
     found = reach(elementOf(id), surfaces, wanted);
   }
   if (found?.points.length) {
@@ -88,7 +89,8 @@ function standInsOf(element) {
 function boxesOf(element) {
   /** @param {Iterable<DOMRect>} boxes */
   const filled = (boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0).slice(0, 4);
-  const own = filled(element.getClientRects());
+  const mapped = boxOfArea(element);
+  const own = filled(mapped ? [mapped] : element.getClientRects());
   if (own.length > 0) return own;
   // An element with only floated or positioned content has no size of its own.
   const range = document.createRange();

@@ -6,6 +6,7 @@ import { Failure } from "./failure.js";
 import { ownerOf } from "./frames.js";
 import { frameMatrix, inViewport, mapPoint } from "./geometry.js";
 import { elementOf, liveElement } from "./identity.js";
+import { boxOfArea, drawnBy } from "./imagemaps.js";
 import { labelsOf } from "./names.js";
 import { controlRole } from "./roles.js";
 import { isPageBox, isVisible, SHOWN, sightInPage } from "./sight.js";
@@ -64,7 +65,7 @@ function overlap(a, b) {
  * @returns {Box}
  */
 function boxOf(element) {
-  let box = element.getBoundingClientRect();
+  let box = boxOfArea(element) ?? element.getBoundingClientRect();
   if (box.width === 0 || box.height === 0) {
     const range = document.createRange();
     range.selectNodeContents(element);
@@ -80,8 +81,9 @@ function boxOf(element) {
  */
 function unclipped(box, element) {
   let shown = box;
-  let position = getComputedStyle(element).position;
-  for (let area = parentOf(element); area && position !== "fixed"; area = parentOf(area)) {
+  const drawn = drawnBy(element);
+  let position = getComputedStyle(drawn).position;
+  for (let area = parentOf(drawn); area && position !== "fixed"; area = parentOf(area)) {
     const own = getComputedStyle(area).position;
     if (position === "absolute" && own === "static") continue;
     position = own;
@@ -114,12 +116,12 @@ export async function reveal(id) {
   const surface = isStoodInFor(element) ? (labelsOf(element).find(isVisible) ?? element) : element;
   if (!isVisible(surface))
     throw new Failure("not_actionable", `${mention(element)} is not visible. Open what shows it first.`);
-  rememberAround(surface);
+  rememberAround(drawnBy(surface));
   const before = boxOf(surface);
   const fits = before.height <= innerHeight;
   if (window !== window.top || !isWhole(overlap(unclipped(before, surface), viewport()), before)) {
     // The middle of the viewport is clear of sticky bars.
-    surface.scrollIntoView({ block: fits ? "center" : "start", inline: "nearest", behavior: "instant" });
+    drawnBy(surface).scrollIntoView({ block: fits ? "center" : "start", inline: "nearest", behavior: "instant" });
     await nextFrame();
   }
   const whole = boxOf(surface);

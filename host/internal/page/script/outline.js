@@ -3,6 +3,7 @@ import { clickability } from "./clickable.js";
 import { controlText, isStoodInFor, showsValue } from "./controls.js";
 import { frameIdOf } from "./frames.js";
 import { refMark } from "./identity.js";
+import { areasOf } from "./imagemaps.js";
 import { contentText, labelsOf, nameOf, statedName } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isEditingHost, NAMED_BY_CONTENT, statedRole } from "./roles.js";
 import { selectorOf } from "./selectors.js";
@@ -149,6 +150,7 @@ export class Outline extends Traversal {
     } else if (tag === "img" || tag === "svg" || stated === "img") {
       const name = place.muted ? "" : nameOf(element, "img");
       if (name && seen()) this.writeApart(`img ${quote(name, LONGEST_NAME)}`, element, place);
+      if (element.hasAttribute("usemap") && style.visibility === "visible") this.areas(element, place);
     } else if (PICTURES.has(tag)) {
       if (seen()) this.writeControl(named(tag, element), element, place);
     } else if (tag === "progress" || tag === "meter" || stated === "progressbar") {
@@ -202,6 +204,17 @@ export class Outline extends Traversal {
     if (role !== "treeitem" && !element.querySelector(CONTROL_SELECTOR)) return this.close(place);
     place.muted = true;
     return place;
+  }
+
+  /**
+   * @param {Element} picture
+   * @param {Place} place
+   */
+  areas(picture, place) {
+    for (const area of areasOf(picture)) {
+      const role = controlRole(area) || (clickability(area, false) && "clickable");
+      if (role) this.control(area, role, { ...place, breaks: false });
+    }
   }
 
   /**

@@ -4,6 +4,7 @@ import { mention } from "./controls.js";
 import { frameIdOf } from "./frames.js";
 import { inViewport } from "./geometry.js";
 import { elementOf } from "./identity.js";
+import { drawnBy } from "./imagemaps.js";
 import { openModal } from "./modal.js";
 import { isPageBox } from "./sight.js";
 import { closest, contains, elementAt, isFrame, isSmall, queryAll } from "./tree.js";
@@ -216,8 +217,9 @@ function whereIs(area, delta) {
 export function reveal(id) {
   account = null;
   const element = elementOf(id);
-  const tall = element.getBoundingClientRect().height > innerHeight;
-  element.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest", behavior: "instant" });
+  const drawn = drawnBy(element);
+  const tall = drawn.getBoundingClientRect().height > innerHeight;
+  drawn.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest", behavior: "instant" });
   const vertical = { x: 0, y: 1 };
-  return `scrolled to ${mention(element)}; ${whereIs(areaAround(element.parentElement, vertical), vertical)}`;
+  return `scrolled to ${mention(element)}; ${whereIs(areaAround(drawn.parentElement, vertical), vertical)}`;
 }

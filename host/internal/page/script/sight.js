@@ -1,4 +1,5 @@
 // What a person can see of an element.
+import { drawnBy } from "./imagemaps.js";
 import { closest, elementAt, parentOf } from "./tree.js";
 
 export const SHOWN = 0;
@@ -131,7 +132,7 @@ function escapesClipping(element, position) {
  */
 export function sightInPage(element) {
   const chain = [];
-  for (let link = /** @type {Element | null} */ (element); link; link = parentOf(link)) chain.push(link);
+  for (let link = /** @type {Element | null} */ (drawnBy(element)); link; link = parentOf(link)) chain.push(link);
   let sight = SHOWN;
   for (const link of chain.reverse()) {
     const style = getComputedStyle(link);
@@ -147,7 +148,7 @@ export function sightInPage(element) {
  * @returns {boolean}
  */
 export function isRendered(element) {
-  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  if (drawnBy(element).checkVisibility({ visibilityProperty: true })) return true;
   if (getComputedStyle(element).display !== "contents") return false;
   const parent = parentOf(element);
   return parent !== null && isRendered(parent);

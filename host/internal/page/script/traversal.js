@@ -20,7 +20,7 @@ import { parentOf, shadowOf } from "./tree.js";
  * @property {Node | null} next
  */
 
-const NEVER_RENDERED = new Set("script style noscript template head title desc defs metadata symbol".split(" "));
+const NEVER_RENDERED = new Set("script style noscript template head title desc defs metadata symbol area".split(" "));
 const OPAQUE = new Set("iframe frame canvas video audio select textarea object embed img progress meter".split(" "));
 const TEXT_SLICE = 4000;
 
