@@ -180,6 +180,31 @@ func TestScrollReturnsWhatItHasWhenTimeRunsOut(t *testing.T) {
 	same(t, strings.TrimPrefix(first+"\n"+whole(t, tab, "browser_read", args{"cursor": cursor}), "\n"), recycledRows())
 }
 
+func TestASavedListThatRanOutOfTimeGoesOnInAnotherFile(t *testing.T) {
+	w := harness.New(t)
+	tab := w.OpenBackground(w.Site.Page(recyclingList))
+	tab.Call("browser_snapshot", nil)
+	folder, err := os.MkdirTemp(w.WorkDir, "list")
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths := []string{filepath.Join(folder, "first.md"), filepath.Join(folder, "rest.md")}
+	answer := tab.Call("browser_read", args{"scroll": true, "target": "#list", "timeoutMs": 1000, "path": paths[0]})
+	harness.Contains(t, answer, "only a part")
+	_, _, cursor := split(answer)
+	harness.Contains(t, tab.Try("browser_read", args{"cursor": cursor}).Text, "bad_argument", "Pass it with the path")
+	harness.Lacks(t, tab.Call("browser_read", args{"cursor": cursor, "path": paths[1]}), "only a part")
+	var joined []byte
+	for _, path := range paths {
+		part, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		joined = append(joined, part...)
+	}
+	same(t, strings.TrimSpace(string(joined)), recycledRows())
+}
+
 func TestScrollFollowsALazyFeedToItsEnd(t *testing.T) {
 	w := harness.New(t)
 	w.Site.HandleFunc("/posts", func(rw http.ResponseWriter, r *http.Request) {
