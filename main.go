@@ -42,6 +42,8 @@ func run() int {
 }
 
 func runHost(ctx context.Context) error {
+	// A write to a browser that has just died must not end the host before it has withdrawn its pipe.
+	signal.Ignore(syscall.SIGPIPE)
 	dir, err := home.Find()
 	if err != nil {
 		return err

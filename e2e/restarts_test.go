@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"encoding/binary"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +93,33 @@ func TestRestartedBrowserKeepsItsSettingsAndItsClients(t *testing.T) {
 		after.Call("browser_click", clickAdd)
 		after.Expect("clicks", 1)
 		w.Fail(broker.Denied, "browser_open", harness.Args{"url": harness.OnHost("bank.test", page)})
+	}
+}
+
+// A browser cannot be made to die just before its host writes, so a closed pipe stands in for it.
+func TestHostThatWritesToADeadBrowserLeavesNoFiles(t *testing.T) {
+	account := harness.NewAccount(t)
+	host := account.Command(t, harness.ExtensionURL)
+	input, inputErr := host.StdinPipe()
+	output, outputErr := host.StdoutPipe()
+	if err := errors.Join(inputErr, outputErr, host.Start()); err != nil {
+		t.Fatal(err)
+	}
+	hello := `{"type":"hello","protocol":1}`
+	closeErr := output.Close()
+	_, writeErr := input.Write(append(binary.NativeEndian.AppendUint32(nil, uint32(len(hello))), hello...))
+	harness.Eventually(t, func() error {
+		conns, err := broker.DialAll(t.Context(), account.Home, "test")
+		if len(conns) == 0 {
+			return errors.Join(errors.New("the host does not answer"), err)
+		}
+		return conns[0].Close()
+	})
+	if err := errors.Join(closeErr, writeErr, input.Close(), host.Wait()); err != nil {
+		t.Fatal(err)
+	}
+	if left, err := os.ReadDir(account.Home.Run()); err != nil || len(left) > 0 {
+		t.Errorf("the host has left %v (%v)", left, err)
 	}
 }
 
