@@ -32,6 +32,8 @@ type effects struct {
 	failures     []failedRequest
 	// loads is the frames that began to load.
 	loads map[string]bool
+	// askedToLeave is set from the page's wish for a new main document, which comes well before the request for it.
+	askedToLeave bool
 	// committed is set when the main frame has got a new document.
 	committed bool
 	// tab is the browser's latest word on the tab's status, address and title.
@@ -101,11 +103,15 @@ func (f *effects) note(a *attachment, session cdp.Session, method string, e even
 		switch e.Disposition {
 		case "currentTab":
 			f.loads[e.FrameID] = true
+			f.askedToLeave = f.askedToLeave || e.FrameID == a.mainID
 		case "newTab", "newWindow":
 			f.windowsAsked, f.windowsAskedAt = max(f.windowsAsked, 1), time.Now()
 		}
 	case "Page.frameStartedLoading":
 		f.loads[e.FrameID] = true
+	case "Page.navigatedWithinDocument":
+		f.askedToLeave = f.askedToLeave && e.FrameID != a.mainID
+		return
 	case "Page.frameNavigated":
 		if e.Frame.ID == a.mainID {
 			f.committed = true

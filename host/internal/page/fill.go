@@ -56,7 +56,9 @@ func (t *Tab) Fill(op *Op, request broker.Fill) (broker.Result, error) {
 func (a *action) leftPage() (left bool) {
 	a.tab.inspect(func(attached *attachment) {
 		main := attached.main()
-		left = a.effects.committed || a.effects.loads[attached.mainID] && (!main.requestedAt.IsZero() || a.effects.mainRequestID != "" && main.loading)
+		// A new history entry also counts as loading, but keeps the document.
+		loadsAnother := main.loading && (a.effects.askedToLeave || a.effects.mainRequestID != "")
+		left = a.effects.committed || a.effects.loads[attached.mainID] && (!main.requestedAt.IsZero() || loadsAnother)
 	})
 	return left
 }
