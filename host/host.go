@@ -146,7 +146,8 @@ func (h *host) handle(message relay.Message) {
 func (h *host) handleOnTab(message relay.Message) {
 	t := h.knownTab(message.TabID)
 	switch {
-	case t == nil:
+	case t == nil || t.ID() != message.TabID:
+		// A late word on a discarded tab's old id is not about its new page.
 	case message.Type == "cdp":
 		t.Handle(message.SessionID, message.Method, message.Params)
 	case message.Type == "detached":

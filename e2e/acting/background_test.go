@@ -77,6 +77,18 @@ func TestADiscardedTabIsWokenAndKeepsItsOldID(t *testing.T) {
 	expectHits(w.Find("/sleepy"), "go", "go")
 }
 
+func TestACallThatADiscardOvertakesBeforeAnyInputWakesTheTab(t *testing.T) {
+	w := harness.New(t)
+	page := w.Site.PageAt("/overtaken", recorder+`<button id=go hidden>Go</button><script>
+		go.hidden = !sessionStorage.loaded; sessionStorage.loaded = true</script>`)
+	id := harness.TabID(t, w.Call("browser_open", args{"url": page}))
+	click := w.Agent().Start("browser_click", args{"tabId": id, "target": "#go", "timeoutMs": 30_000})
+	w.Call("browser_tabs", nil)
+	inWorker(t, w, "chrome.tabs.discard(%d)", id)
+	harness.Contains(t, click().Text, "clicked", "discarded")
+	expectHits(w.Find("/overtaken"), "go")
+}
+
 func TestCoordinatesHoldAtAnyZoomAndDisplayScale(t *testing.T) {
 	for _, scale := range []float64{1, 1.25, 1.5, 2} {
 		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {

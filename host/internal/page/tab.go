@@ -129,9 +129,11 @@ const (
 
 // Use attaches if need be, checks the site rules, and runs a tool.
 func (t *Tab) Use(op *Op, need Need, run func() (broker.Result, error)) (broker.Result, error) {
+	id := t.ID()
 	result, err := t.useOnce(op, need, run)
-	if errors.Is(err, errForeignFrame) && !op.Sent {
-		// Attaching anew closes the frame, and nothing has reached the page yet.
+	discarded := t.ID() != id && (broker.HasCode(err, broker.Detached) || broker.HasCode(err, broker.NoTab))
+	if (discarded || errors.Is(err, errForeignFrame)) && !op.Sent {
+		// Attaching anew wakes the tab or closes the frame, and nothing has reached the page yet.
 		return t.useOnce(op, need, run)
 	}
 	return result, err
