@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -68,6 +69,8 @@ func (a *Account) Connect(t testing.TB, name string, flags ...string) *Client {
 func (c *Client) Do(ctx context.Context, tool string, args Args) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
+	// No call may take this long. The signal makes the server print where it is stuck.
+	defer time.AfterFunc(broker.MaxTimeout+5*time.Second, func() { _ = c.Server.Signal(syscall.SIGQUIT) }).Stop()
 	answer, err := c.Session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args.orEmpty()})
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", tool, err)
