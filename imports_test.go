@@ -14,10 +14,11 @@ import (
 
 // mayImport says which parts of the program each part may use, besides itself and internal/home.
 var mayImport = map[string][]string{
-	".":               {"host", "internal/cli"},
-	"internal/cli":    {"mcpstdio", "install", "broker", "internal/launch"},
+	".":               {"host", "internal/cli", "internal/stdin"},
+	"internal/cli":    {"mcpstdio", "install", "broker", "internal/launch", "internal/stdin"},
 	"internal/home":   {},
 	"internal/launch": {},
+	"internal/stdin":  {},
 	"mcpstdio":        {"broker"},
 	"broker":          {},
 	"host":            {"broker"},

@@ -13,6 +13,7 @@ import (
 	"yandex-browser-mcp/host"
 	"yandex-browser-mcp/internal/cli"
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/stdin"
 )
 
 // version is set by -ldflags -X in a release.
@@ -48,5 +49,5 @@ func runHost(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return host.Run(ctx, dir, version, os.Stdin, os.Stdout)
+	return host.Run(ctx, dir, version, stdin.Reader(), os.Stdout)
 }

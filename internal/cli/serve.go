@@ -10,6 +10,7 @@ import (
 
 	"yandex-browser-mcp/install"
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/stdin"
 	"yandex-browser-mcp/mcpstdio"
 )
 
@@ -44,7 +45,7 @@ func serve(c *cli.Context, version string) error {
 	options := serverOptions(c)
 	options.Home, options.Version = dir, version
 	options.Diagnose = func(ctx context.Context) string { return install.Diagnose(ctx, dir, version) }
-	err = mcpstdio.Serve(c.Context, options, os.Stdin, os.Stdout)
+	err = mcpstdio.Serve(c.Context, options, stdin.Reader(), os.Stdout)
 	if c.Err() != nil {
 		return nil // A signal is how many clients end their servers.
 	}
