@@ -39,8 +39,8 @@ func TestLogsShowTheConsoleAndRequestsWithoutCredentials(t *testing.T) {
 
 func TestLogsSayWhenTheyDroppedEntries(t *testing.T) {
 	tab := harness.New(t).OpenHTML("<p>chatty")
-	tab.Call("browser_snapshot", nil)
-	tab.Eval(`for (let n = 1; n <= 1500; n++) console.log("entry " + n + ".")`)
+	// The answer to this call comes behind the entries, so all of them have arrived.
+	tab.Call("browser_evaluate", args{"expression": `for (let n = 1; n <= 1500; n++) console.log("entry " + n + ".")`, "timeoutMs": 30_000})
 	text := whole(t, tab, "browser_logs", args{"kind": "console", "maxChars": 5000})
 	inOrder(t, text, "500 older", "dropped", "entry 501.", "entry 1500.")
 	harness.Lacks(t, text, "entry 500.")
