@@ -137,21 +137,20 @@ export class ListWalk {
     }
   }
 
-  loadingSigns() {
+  shownSigns() {
     const signs = this.screen.filter((row) => this.isOnScreen(row) && LOADING.test(row.text)).map((row) => row.text);
-    if (this.isBusy()) signs.push("aria-busy");
-    return signs.filter((sign) => !this.lasting.has(sign));
+    const root = this.reel.root;
+    if (root.ariaBusy === "true" || root.querySelector("[aria-busy=true]")) signs.push("aria-busy");
+    return signs;
   }
 
-  isBusy() {
-    const root = this.reel.root;
-    return root.ariaBusy === "true" || root.querySelector("[aria-busy=true]") !== null;
+  loadingSigns() {
+    return this.shownSigns().filter((sign) => !this.lasting.has(sign));
   }
 
   /** What the reader should know of a list that has been read to its end. */
   shortfall() {
-    const isLoading = this.screen.some((row) => this.isOnScreen(row) && LOADING.test(row.text));
-    return isLoading || this.isBusy() ? "the list still says that it is loading, so more may follow" : "";
+    return this.shownSigns().length > 0 ? "the list still says that it is loading, so more may follow" : "";
   }
 
   /** @returns {AsyncGenerator<Piece>} */
