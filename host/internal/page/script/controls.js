@@ -5,7 +5,7 @@ import { CONTROL_SELECTOR, controlRole, isDisabled, isEditingHost, statedRole } 
 import { isPassword } from "./secrets.js";
 import { isRendered } from "./sight.js";
 import { quote, shorten, tidy } from "./text.js";
-import { closest, isFrame, isSmall } from "./tree.js";
+import { closest, isFrame, isSmall, rootOf } from "./tree.js";
 
 const OPTIONS_SHOWN = 8;
 const BRIEF_NAME = 60;
@@ -149,7 +149,7 @@ function stateText(element, role) {
  */
 function invalidText(element) {
   if ((element.getAttribute("aria-invalid") ?? "false") !== "false") {
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const root = rootOf(element);
     const id = element.getAttribute("aria-errormessage") ?? element.getAttribute("aria-describedby") ?? "";
     const message = tidy(root.getElementById(id.split(" ", 1)[0])?.textContent);
     return message ? ` invalid ${quote(message, 200)}` : " invalid";

@@ -8,7 +8,7 @@ import { controlRole, isDisabled } from "./roles.js";
 import { isPassword } from "./secrets.js";
 import { SHOWN, sightInPage } from "./sight.js";
 import { fold, quote, tidy } from "./text.js";
-import { isFrame, queryAll } from "./tree.js";
+import { isFrame, queryAll, rootOf } from "./tree.js";
 import { badValue, valueFor } from "./values.js";
 
 /**
@@ -116,7 +116,7 @@ function planToggle(field, given) {
  */
 function radioNamed(member, given) {
   if (!(member instanceof HTMLInputElement)) return null;
-  const root = /** @type {Document | ShadowRoot} */ (member.getRootNode());
+  const root = rootOf(member);
   const group = [...root.querySelectorAll("input")].filter(
     (input) => input.type === "radio" && input.name === member.name && input.form === member.form,
   );

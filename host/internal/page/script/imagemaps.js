@@ -1,4 +1,5 @@
 // The areas of an image map. They have no box of their own: they are seen where their picture is.
+import { rootOf } from "./tree.js";
 
 /**
  * The picture that shows an area, and any other element itself.
@@ -45,9 +46,4 @@ function mapOf(picture) {
   const name = /#(.+)/.exec(picture.getAttribute("usemap") ?? "")?.[1];
   if (!name) return undefined;
   return [...rootOf(picture).querySelectorAll("map")].find((map) => map.name === name || map.id === name);
-}
-
-/** @param {Element} element */
-function rootOf(element) {
-  return /** @type {Document | ShadowRoot} */ (element.getRootNode());
 }

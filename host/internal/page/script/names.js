@@ -2,7 +2,7 @@
 import { NAMED_BY_CONTENT, statedRole } from "./roles.js";
 import { isPassword } from "./secrets.js";
 import { tidy } from "./text.js";
-import { childrenOf } from "./tree.js";
+import { childrenOf, rootOf } from "./tree.js";
 
 const MAX_DEPTH = 40;
 const MAX_LENGTH = 2000;
@@ -43,7 +43,7 @@ function tooltipOf(element, role) {
 export function statedName(element) {
   const ids = element.getAttribute("aria-labelledby");
   if (ids) {
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const root = rootOf(element);
     const labels = ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
     const name = tidy(labels.map((label) => label.getAttribute("aria-label") || referencedText(label)).join(" "));
     if (name) return name;
@@ -66,7 +66,7 @@ export function labelsOf(element) {
   const id = element.getAttribute("id");
   if (!wrapper && !id) return [];
   if (!id) return wrapper?.control === element ? [wrapper] : [];
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const root = rootOf(element);
   const named = labelsByTarget(root).get(id) ?? [];
   return (wrapper && !wrapper.htmlFor ? [wrapper, ...named] : named).filter((label) => label.control === element);
 }

@@ -1,7 +1,7 @@
 // CSS selectors for controls. " >>> " steps from a shadow host into its root.
 import { Failure } from "./failure.js";
 import { isClobbered, memberOf } from "./forms.js";
-import { queryAll, shadowOf } from "./tree.js";
+import { queryAll, rootOf, shadowOf } from "./tree.js";
 
 /** @type {Map<Node, {positions: Map<Element, number>, tags: Map<string, number>}>} By parent; valid until the running script returns. */
 const families = new Map();
@@ -12,7 +12,7 @@ const families = new Map();
  * @returns {string}
  */
 export function selectorOf(element) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const root = rootOf(element);
   const steps = [];
   for (let step = /** @type {Element | null} */ (element); step; step = memberOf(step, "parentElement")) {
     const own = (isClobbered(step) ? [] : ownSelectors(step)).find(

@@ -157,3 +157,8 @@ export function focusedElement() {
 export function isFrame(element) {
   return element.localName === "iframe" || element.localName === "frame";
 }
+
+/** @param {Element} element */
+export function rootOf(element) {
+  return /** @type {Document | ShadowRoot} */ (element.getRootNode());
+}
