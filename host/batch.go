@@ -58,7 +58,7 @@ func (c *call) runStep(j *job) (broker.Result, error) {
 	if err := c.host.permit(c.caller, j.tool, j.changes); err != nil {
 		return broker.Result{}, err
 	}
-	result, err := j.run(step)
+	result, err := step.perform()
 	byEarlierSteps := c.op.Sent && !step.op.Sent
 	c.op.Sent = c.op.Sent || step.op.Sent
 	// "No input was sent" would invite the agent to run the whole batch again.

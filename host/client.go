@@ -158,7 +158,7 @@ func (c *call) run(ctx context.Context) (result broker.Result, err error) {
 		h.activity.finish(c.job.tool, site)
 	}()
 	if err = c.awaitTurn(); err == nil {
-		result, err = c.job.run(c)
+		result, err = c.perform()
 	}
 	if c.tab != nil {
 		if broker.HasCode(err, broker.NoTab) {
@@ -168,6 +168,18 @@ func (c *call) run(ctx context.Context) (result broker.Result, err error) {
 		}
 	}
 	return result, c.explain(err)
+}
+
+// perform runs the job. A tool words its result as a success, so a failure keeps only the steps that a batch finished.
+func (c *call) perform() (broker.Result, error) {
+	result, err := c.job.run(c)
+	if err != nil {
+		result = broker.Result{Steps: result.Steps}
+	}
+	if c.op.Woken {
+		result.Summary = strings.TrimSpace(result.Summary + " (the tab was discarded or had crashed, and has been woken and reloaded)")
+	}
+	return result, err
 }
 
 func (c *call) awaitTurn() error {

@@ -48,6 +48,19 @@ func TestAWaitEndsWhenItsConditionHolds(t *testing.T) {
 	tab.Fail(broker.BadArgument, "browser_wait", args{"text": "a", "url": "b"})
 }
 
+func TestAnInterruptedWaitDoesNotSayThatItsConditionHolds(t *testing.T) {
+	w := harness.New(t)
+	for claim, wait := range map[string]args{"is gone": {"gone": "Loading"}, "shows": {"text": "Ready"}, "is at": {"url": "ready"}} {
+		tab := w.OpenHTML(`<p>Loading</p>`)
+		finish := w.Agent().Start("browser_wait", tab.Args(wait))
+		tab.Call("browser_snapshot", nil)
+		tab.Close()
+		if result := finish(); !result.IsError || strings.Contains(result.Text, claim) {
+			t.Errorf("%v got %s", wait, result.Text)
+		}
+	}
+}
+
 func TestWatchingAChatMissesNothingAndRepeatsNothing(t *testing.T) {
 	w := harness.New(t)
 	tab := w.OpenHTML(`<p id="clock">0</p><div id="chat"><p>old message</p></div><script>

@@ -28,6 +28,8 @@ type Op struct {
 
 	// Sent records that something which may change the page has gone to it.
 	Sent bool
+	// Woken records that the tab had to be loaded again for this call.
+	Woken bool
 }
 
 // BeforeInput is the last moment at which a call can end with nothing changed.

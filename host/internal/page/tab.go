@@ -158,10 +158,8 @@ func (t *Tab) useOnce(op *Op, need Need, run func() (broker.Result, error)) (bro
 		return broker.Result{}, t.explain(outer, err)
 	}
 	t.endPreparation(op.Ctx, need)
+	op.Woken = op.Woken || woken
 	result, err := run()
-	if woken {
-		result.Summary = strings.TrimSpace(result.Summary + " (the tab was discarded or had crashed, and has been woken and reloaded)")
-	}
 	return result, t.explain(outer, err)
 }
 
