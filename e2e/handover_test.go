@@ -64,10 +64,43 @@ func TestHandoverThatIsNotDoneIsNeverReportedDone(t *testing.T) {
 			waiting := w.Agent().Start("browser_handover", tab.Args(harness.Args{"message": "Log in"}))
 			window := handoverWindow(w, "Log in")
 			end(w, tab, window)
-			if result := waiting(); !result.IsError || result.Code() == broker.Timeout {
+			result := waiting()
+			if !result.IsError || result.Code() == broker.Timeout {
 				t.Errorf("got %s", result.Text)
 			}
+			harness.Lacks(t, result.Text, "is done")
 			window.WaitClosed()
 		})
 	}
+}
+
+func TestDoneAnswersOnlyTheMessageThatThePersonSaw(t *testing.T) {
+	w := harness.New(t)
+	tab := w.OpenHTML(counterPage)
+	first := w.Agent().Start("browser_handover", tab.Args(harness.Args{"message": "Log in"}))
+	replaced := handoverWindow(w, "Log in")
+	second := w.NewClient().Start("browser_handover", tab.Args(harness.Args{"message": "Pay"}))
+	replaced.WaitClosed()
+	handoverWindow(w, "Pay").click("#done")
+	harness.Contains(t, second().Text, "is done")
+	if result := first(); result.Code() != broker.Busy {
+		t.Errorf("the replaced request got %s", result.Text)
+	}
+}
+
+func TestHandoverFollowsADiscardedTab(t *testing.T) {
+	w := harness.NewPrivate(t, harness.Options{})
+	id := harness.TabID(t, w.Call("browser_open", harness.Args{"url": w.Site.Page(counterPage)}))
+	waiting := w.Agent().Start("browser_handover", harness.Args{"tabId": id, "message": "Log in"})
+	window := handoverWindow(w, "Log in")
+	window.Eval(`(async () => {
+		const { windowId } = await chrome.tabs.get(` + harness.JSON(id) + `);
+		await chrome.tabs.create({ windowId, url: "about:blank" });
+		const { id } = await chrome.tabs.discard(` + harness.JSON(id) + `);
+		await chrome.tabs.update(id, { active: true, url: ` + harness.JSON(harness.CrossSite(w.Site.Page(counterPage))) + ` });
+	})()`)
+	window.waitText("#site", "localhost")
+	window.click("#done")
+	harness.Contains(t, waiting().Text, "is done", "localhost")
+	window.WaitClosed()
 }

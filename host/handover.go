@@ -8,38 +8,20 @@ import (
 	"yandex-browser-mcp/host/internal/relay"
 )
 
+var (
+	errDeclined  = broker.Errorf(broker.Denied, "the user declined the step, or closed its window. Ask them how to go on.")
+	errWithdrawn = broker.Errorf(broker.Busy, "another call on this tab replaced or withdrew the request before the user answered. Look at the page, and ask again if need be.")
+)
+
 // handover is a step that the person has been asked to do. It outlasts the call that asked,
 // since a login can take longer than a client waits.
 type handover struct {
 	message string
-	// done may be read once ended is closed.
-	ended chan struct{}
-	done  bool
-}
-
-type handovers struct {
-	mu    sync.Mutex
-	byTab map[int]*handover
-}
-
-// ask returns the tab's handover, and whether the person has yet to be shown it. An answer
-// that came between two calls belongs to the same message alone.
-func (h *handovers) ask(tabID int, message string) (asked *handover, fresh bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	asked = h.byTab[tabID]
-	if asked != nil && asked.message == message {
-		return asked, false
-	}
-	if asked == nil || asked.isOver() {
-		asked = &handover{ended: make(chan struct{})}
-	}
-	asked.message = message
-	if h.byTab == nil {
-		h.byTab = map[int]*handover{}
-	}
-	h.byTab[tabID] = asked
-	return asked, true
+	// shownFor is the id that the extension knows the window by. A discard gives the tab another.
+	shownFor int
+	ended    chan struct{}
+	// failure may be read once ended is closed, and is nil if the person pressed Done.
+	failure error
 }
 
 func (h *handover) isOver() bool {
@@ -51,62 +33,115 @@ func (h *handover) isOver() bool {
 	}
 }
 
-func (h *handovers) end(tabID int, done bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if asked := h.byTab[tabID]; asked != nil && !asked.isOver() {
-		asked.done = done
+// handoverSlot holds a tab's latest handover. Its window is opened and closed under the lock,
+// so the extension hears of each change in the order in which it was made.
+type handoverSlot struct {
+	mu     sync.Mutex
+	latest *handover
+}
+
+// find returns the handover with this message, whose answer may have come between two calls.
+func (s *handoverSlot) find(message string) *handover {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.latest == nil || s.latest.message != message {
+		return nil
+	}
+	return s.latest
+}
+
+// show puts a message before the person, in place of any other.
+func (s *handoverSlot) show(link *relay.Link, tabID int, message string) (*handover, *relay.Pending) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.latest == nil || s.latest.message != message {
+		s.withdraw(link, errWithdrawn)
+		s.latest = &handover{message: message, shownFor: tabID, ended: make(chan struct{})}
+	} else if s.latest.isOver() {
+		return s.latest, nil
+	}
+	return s.latest, link.Start("handover.show", s.latest.shownFor, message)
+}
+
+// answer takes the person's word on a message, which may have been replaced meanwhile.
+func (s *handoverSlot) answer(message string, done bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if asked := s.latest; asked != nil && asked.message == message && !asked.isOver() {
+		if !done {
+			asked.failure = errDeclined
+		}
 		close(asked.ended)
 	}
 }
 
-func (h *handovers) forget(tabID int) (had bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	_, had = h.byTab[tabID]
-	delete(h.byTab, tabID)
-	return had
+// release forgets a handover that its call is through with, and withdraws it if it has no answer.
+func (s *handoverSlot) release(link *relay.Link, asked *handover) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.latest == asked {
+		s.withdraw(link, errWithdrawn)
+	}
 }
 
-func (h *handovers) cancel(link *relay.Link, tabID int) {
-	h.end(tabID, false)
-	if h.forget(tabID) {
-		link.Fire("handover.hide", tabID)
+func (s *handoverSlot) tabClosed(link *relay.Link, tabID int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.withdraw(link, relay.NoSuchTab(tabID))
+}
+
+// withdraw needs the lock.
+func (s *handoverSlot) withdraw(link *relay.Link, reason error) {
+	if asked := s.latest; asked != nil && !asked.isOver() {
+		link.Fire("handover.hide", asked.shownFor)
+		asked.failure = reason
+		close(asked.ended)
 	}
+	s.latest = nil
 }
 
 func handOver(c *call, request broker.Handover) (broker.Result, error) {
-	h, id := c.host, c.tab.ID()
-	if _, err := c.allowedTab(); err != nil {
+	asked, err := c.askPerson(request.Message)
+	if err != nil {
 		return broker.Result{}, err
-	}
-	asked, fresh := h.handovers.ask(id, request.Message)
-	if fresh {
-		_, err := activateTab(c, broker.Activate{})
-		if err == nil {
-			err = h.link.Call(c.op.Ctx, "handover.show", nil, id, request.Message)
-		}
-		if err != nil {
-			h.handovers.cancel(h.link, id)
-			return broker.Result{}, err
-		}
 	}
 	ctx, cancel := context.WithDeadline(c.op.Ctx, c.op.Deadline)
 	defer cancel()
 	select {
 	case <-asked.ended:
+		err = asked.failure
 	case <-ctx.Done():
-		if c.op.Ctx.Err() != nil {
-			h.handovers.cancel(h.link, id)
-			return broker.Result{}, context.Cause(c.op.Ctx)
+		if err = context.Cause(c.op.Ctx); err == nil {
+			return broker.Result{}, broker.Errorf(broker.Timeout,
+				"the user has not pressed Done yet, and still sees the message. Call again with the same message to keep waiting.")
 		}
-		return broker.Result{}, broker.Errorf(broker.Timeout,
-			"the user has not pressed Done yet, and still sees the message. Call again with the same message to keep waiting.")
 	}
-	h.handovers.forget(id)
-	info, err := h.link.Tab(c.op.Ctx, id)
-	if err == nil && !asked.done {
-		err = broker.Errorf(broker.Denied, "the user declined the step, or closed its window. Ask them how to go on.")
+	c.tab.handover.release(c.host.link, asked)
+	if err != nil {
+		return broker.Result{}, err
 	}
-	return broker.Result{Summary: "the user says it is done: " + h.browser.Describe(info)}, err
+	info, err := c.host.link.Tab(c.op.Ctx, c.tab.ID())
+	return broker.Result{Summary: "the user says it is done: " + c.host.browser.Describe(info)}, err
+}
+
+// askPerson shows the tab and the message, unless an earlier call has.
+func (c *call) askPerson(message string) (*handover, error) {
+	slot, link := &c.tab.handover, c.host.link
+	if asked := slot.find(message); asked != nil {
+		_, err := c.allowedTab()
+		return asked, err
+	}
+	if _, err := activateTab(c, broker.Activate{}); err != nil {
+		return nil, err
+	}
+	asked, opening := slot.show(link, c.tab.ID(), message)
+	if opening == nil {
+		return asked, nil
+	}
+	// A tab that closed meanwhile has ended the handover with a better reason than the browser's.
+	if err := opening.Wait(c.op.Ctx, nil); err != nil && !asked.isOver() {
+		slot.release(link, asked)
+		return nil, err
+	}
+	return asked, nil
 }

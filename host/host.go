@@ -35,9 +35,8 @@ type host struct {
 	browser *page.Browser
 	problem string
 
-	settings  atomic.Pointer[settings]
-	activity  *activity
-	handovers handovers
+	settings atomic.Pointer[settings]
+	activity *activity
 
 	mu   sync.Mutex
 	tabs map[int]*tab
@@ -129,7 +128,9 @@ func (h *host) handle(message relay.Message) {
 	case "downloadChanged":
 		h.browser.DownloadChanged()
 	case "handoverEnded":
-		h.handovers.end(message.TabID, message.Done)
+		if t := h.knownTab(message.TabID); t != nil {
+			t.handover.answer(message.Message, message.Done)
+		}
 	case "tabReplaced":
 		h.replaceTab(message.OldTabID, message.TabID)
 	case "tabRemoved":

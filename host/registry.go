@@ -11,7 +11,8 @@ import (
 // tab is a tab that some call has named.
 type tab struct {
 	*page.Tab
-	queue queue
+	queue    queue
+	handover handoverSlot
 	// opened is set for a tab that an agent opened, and so may close wherever it has gone.
 	opened atomic.Bool
 }
@@ -49,7 +50,7 @@ func (h *host) removeTab(id int) {
 	h.mu.Unlock()
 	if t != nil {
 		t.Closed()
-		h.handovers.cancel(h.link, t.ID())
+		t.handover.tabClosed(h.link, t.ID())
 	}
 }
 

@@ -1,6 +1,6 @@
 import { byId, localize, showText, siteOf } from "./dom.js";
 
-const tabId = Number(new URLSearchParams(location.search).get("tab"));
+let tabId = Number(new URLSearchParams(location.search).get("tab"));
 const worker = chrome.runtime.connect({ name: String(tabId) });
 
 localize();
@@ -12,4 +12,7 @@ byId("decline").onclick = () => worker.postMessage({ done: false });
 
 // The site comes from the browser, so the agent's message cannot misname where a password is about to go.
 chrome.tabs.get(tabId).then(({ url }) => showText("site", siteOf(url)));
+chrome.tabs.onReplaced.addListener((id, oldId) => {
+  if (oldId === tabId) tabId = id;
+});
 chrome.tabs.onUpdated.addListener((id, _change, { url }) => id === tabId && showText("site", siteOf(url)));

@@ -1,7 +1,7 @@
 const WIDTH = 400;
 const HEIGHT = 300;
 
-/** @typedef {{message: string, window: Promise<number | undefined>, page?: chrome.runtime.Port}} Handover */
+/** @typedef {{message: string, window: Promise<number | undefined>}} Handover */
 
 /** The windows that ask the person to do a step. Done is out of any page's reach there. */
 export class Handovers {
@@ -9,7 +9,7 @@ export class Handovers {
   #byTab = new Map();
   #onEnded;
 
-  /** @param {(tabId: number, done: boolean) => void} onEnded */
+  /** @param {(tabId: number, message: string, done: boolean) => void} onEnded */
   constructor(onEnded) {
     this.#onEnded = onEnded;
   }
@@ -21,12 +21,10 @@ export class Handovers {
   async show(tabId, message) {
     const handover = this.#byTab.get(tabId) ?? { message, window: openWindow(tabId) };
     this.#byTab.set(tabId, handover);
-    handover.message = message;
-    handover.page?.postMessage({ message });
     try {
       await handover.window;
     } catch (error) {
-      this.#byTab.delete(tabId);
+      if (this.#byTab.get(tabId) === handover) this.#byTab.delete(tabId);
       throw error;
     }
   }
@@ -51,11 +49,7 @@ export class Handovers {
   serve(tabId, page) {
     const handover = this.#byTab.get(tabId);
     if (!handover) return page.disconnect();
-    handover.page = page;
     page.onMessage.addListener(({ done }) => this.#end(tabId, handover, done === true));
-    page.onDisconnect.addListener(() => {
-      if (handover.page === page) handover.page = undefined;
-    });
     page.postMessage({ message: handover.message });
   }
 
@@ -74,7 +68,7 @@ export class Handovers {
   #end(tabId, handover, done) {
     if (this.#byTab.get(tabId) !== handover) return;
     this.hide(tabId);
-    this.#onEnded(tabId, done);
+    this.#onEnded(tabId, handover.message, done);
   }
 }
 

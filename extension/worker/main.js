@@ -15,7 +15,9 @@ const popups = new Set();
 const attachments = new Attachments();
 const badge = new Badge();
 const ownTabs = watchOwnTabs();
-const handovers = new Handovers((tabId, done) => connection.send({ type: "handoverEnded", tabId, done }));
+const handovers = new Handovers((tabId, message, done) =>
+  connection.send({ type: "handoverEnded", tabId, message, done }),
+);
 let activity = activityOf({});
 /** @type {{browser: {kind: string, version: string}, hostName: string, settings: SettingsStore}} */
 let profile;

@@ -33,6 +33,7 @@ type Message struct {
 	Params      json.RawMessage `json:"params"`
 	Reason      string          `json:"reason"`
 	URL         string          `json:"url"`
+	Message     string          `json:"message"`
 	Done        bool            `json:"done"`
 
 	Protocol    int    `json:"protocol"`
