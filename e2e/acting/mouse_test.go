@@ -105,3 +105,26 @@ func TestAFeedThatGrowsIsNotSaidToHaveEnded(t *testing.T) {
 	harness.Lacks(t, tab.Call("browser_scroll", args{"deltaY": 9000}), "the end")
 	harness.Contains(t, tab.Call("browser_scroll", args{"deltaY": 9000}), "the end")
 }
+
+func TestScrollingToATargetShowsItOrFails(t *testing.T) {
+	_, tab := open(t, `<map name=city><area id=port alt=Port href=#port coords="2700,2500,2740,2540"></map>
+		<img id=plan usemap=#city width=4000 height=4000 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+		<div id=boxless style="display:contents"><p id=inner>Boxless</p></div><div id=anchor></div><div style="height:3000px"></div>
+		<button id=leaving>Leaving</button><button id=drawer style="position:fixed;top:0">Drawer</button>`)
+	tab.Call("browser_scroll", args{"target": "#port"})
+	tab.Expect(`(({x, y}) => document.elementFromPoint(x + 2720, y + 2520)?.id)(plan.getBoundingClientRect())`, "port")
+	for target, shown := range map[string]string{"#boxless": "inner", "#anchor": "anchor"} {
+		tab.Eval("scrollTo(0, 0)")
+		tab.Call("browser_scroll", args{"target": target})
+		tab.Expect(`(({top}) => top > 0 && top < innerHeight)(`+shown+`.getBoundingClientRect())`, true)
+	}
+	tab.Eval("scrollTo(0, 0)")
+	harness.Contains(t, tab.Call("browser_screenshot", args{"target": "#port"}), "40×40")
+	tab.Call("browser_click", args{"target": "#port"})
+	expectHits(tab, "port")
+
+	leaving, drawer := tab.Ref("button", "Leaving"), tab.Ref("button", "Drawer")
+	tab.Eval(`leaving.hidden = true; drawer.style.left = "100vw"`)
+	tab.Fail(broker.NotActionable, "browser_scroll", args{"target": leaving})
+	tab.Fail(broker.NotActionable, "browser_scroll", args{"target": drawer})
+}

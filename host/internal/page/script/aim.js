@@ -6,12 +6,13 @@ import { Failure } from "./failure.js";
 import { frameIdOf, ownerOf } from "./frames.js";
 import { frameMatrix, inViewport, mapPoint } from "./geometry.js";
 import { elementOf, idOf } from "./identity.js";
-import { boxOfArea, drawnBy } from "./imagemaps.js";
+import { drawnBy } from "./imagemaps.js";
 import { isStill } from "./motion.js";
 import { labelsOf } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled } from "./roles.js";
 import { isEditorProxy, isPageBox, isRendered, isVisible, SHOWN, sightInPage } from "./sight.js";
 import { closest, contains, elementAt, focusedElement, isFrame, parentOf } from "./tree.js";
+import { boxesOf, bringIntoView } from "./viewing.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 
@@ -41,7 +42,7 @@ export async function aim(id, needs) {
   let found = needs.scroll ? null : reach(element, surfaces, wanted);
   const scrolled = !found?.points.length;
   for (const block of scrolled ? ALIGNMENTS : []) {
-    drawnBy(surfaces[0]).scrollIntoView({ block, inline: "center", behavior: "instant" });
+    bringIntoView(surfaces[0], block, "center");
     const attempt = reach(element, surfaces, wanted);
     if (attempt.points.length > 0 || !found?.cover) found = attempt;
     if (attempt.points.length > 0) break;
@@ -80,22 +81,6 @@ function surfacesOf(element) {
 function standInsOf(element) {
   const editor = isEditorProxy(element) ? element.parentElement?.parentElement : null;
   return editor ? [editor] : labelsOf(element);
-}
-
-/**
- * @param {Element} element
- * @returns {DOMRect[]}
- */
-function boxesOf(element) {
-  /** @param {Iterable<DOMRect>} boxes */
-  const filled = (boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0).slice(0, 4);
-  const mapped = boxOfArea(element);
-  const own = filled(mapped ? [mapped] : element.getClientRects());
-  if (own.length > 0) return own;
-  // An element with only floated or positioned content has no size of its own.
-  const range = document.createRange();
-  range.selectNodeContents(element);
-  return filled(range.getClientRects());
 }
 
 /**

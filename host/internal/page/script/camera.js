@@ -1,7 +1,7 @@
 // Where things are, for screenshots. Boxes are in CSS pixels of this document's viewport.
 import { reaches } from "./aim.js";
 import { nextFrame } from "./clock.js";
-import { isStoodInFor, mention } from "./controls.js";
+import { mention, surfaceOf } from "./controls.js";
 import { Failure } from "./failure.js";
 import { ownerOf } from "./frames.js";
 import { frameMatrix, inViewport, mapPoint } from "./geometry.js";
@@ -12,6 +12,7 @@ import { controlRole } from "./roles.js";
 import { isPageBox, isVisible, SHOWN, sightInPage } from "./sight.js";
 import { NearbySurvey } from "./survey.js";
 import { closest, contains, elementAt, parentOf } from "./tree.js";
+import { bringIntoView } from "./viewing.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
@@ -113,7 +114,7 @@ export function putBack() {
 /** @param {number} id */
 export async function reveal(id) {
   const element = elementOf(id);
-  const surface = isStoodInFor(element) ? (labelsOf(element).find(isVisible) ?? element) : element;
+  const surface = surfaceOf(element);
   if (!isVisible(surface))
     throw new Failure("not_actionable", `${mention(element)} is not visible. Open what shows it first.`);
   rememberAround(drawnBy(surface));
@@ -121,7 +122,7 @@ export async function reveal(id) {
   const fits = before.height <= innerHeight;
   if (window !== window.top || !isWhole(overlap(unclipped(before, surface), viewport()), before)) {
     // The middle of the viewport is clear of sticky bars.
-    drawnBy(surface).scrollIntoView({ block: fits ? "center" : "start", inline: "nearest", behavior: "instant" });
+    bringIntoView(surface, fits ? "center" : "start", "nearest");
     await nextFrame();
   }
   const whole = boxOf(surface);

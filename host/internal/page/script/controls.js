@@ -3,7 +3,7 @@ import { refMark } from "./identity.js";
 import { authorsNameOf, contentText, iconOf, labelsOf, nameOf } from "./names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled, isEditingHost, statedRole } from "./roles.js";
 import { isPassword } from "./secrets.js";
-import { isRendered } from "./sight.js";
+import { isRendered, isVisible } from "./sight.js";
 import { quote, shorten, tidy } from "./text.js";
 import { closest, isFrame, isSmall, rootOf } from "./tree.js";
 
@@ -56,6 +56,14 @@ export function controlAround(node) {
 export function isStoodInFor(control) {
   const byLabel = control instanceof HTMLInputElement && /checkbox|radio|file/.test(control.type);
   return byLabel && !isRendered(control) && labelsOf(control).some(isRendered);
+}
+
+/**
+ * What people see of an element: the label that stands in for it, or else itself.
+ * @param {Element} element
+ */
+export function surfaceOf(element) {
+  return (isStoodInFor(element) && labelsOf(element).find(isVisible)) || element;
 }
 
 /**

@@ -1,13 +1,15 @@
 // Finds the area that a scroll is meant for, and tells where it ended.
 import { nextFrame } from "./clock.js";
-import { mention } from "./controls.js";
+import { mention, surfaceOf } from "./controls.js";
+import { Failure } from "./failure.js";
 import { frameIdOf } from "./frames.js";
 import { inViewport } from "./geometry.js";
 import { elementOf } from "./identity.js";
 import { drawnBy } from "./imagemaps.js";
 import { openModal } from "./modal.js";
-import { isPageBox } from "./sight.js";
+import { isPageBox, isRendered } from "./sight.js";
 import { closest, contains, elementAt, isFrame, isSmall, queryAll } from "./tree.js";
+import { boxesOf, bringIntoView, isInViewport } from "./viewing.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 
@@ -217,9 +219,13 @@ function whereIs(area, delta) {
 export function reveal(id) {
   account = null;
   const element = elementOf(id);
-  const drawn = drawnBy(element);
-  const tall = drawn.getBoundingClientRect().height > innerHeight;
-  drawn.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest", behavior: "instant" });
+  const shown = surfaceOf(element);
+  const tall = (boxesOf(shown)[0]?.height ?? 0) > innerHeight;
+  bringIntoView(shown, tall ? "start" : "center", "nearest");
+  if (!isRendered(shown) || !isInViewport(shown)) {
+    const why = "is hidden, or where scrolling does not bring it in. Open or hover what shows it first.";
+    throw new Failure("not_actionable", `${mention(element)} ${why}`);
+  }
   const vertical = { x: 0, y: 1 };
-  return `scrolled to ${mention(element)}; ${whereIs(areaAround(drawn.parentElement, vertical), vertical)}`;
+  return `scrolled to ${mention(element)}; ${whereIs(areaAround(drawnBy(shown).parentElement, vertical), vertical)}`;
 }
