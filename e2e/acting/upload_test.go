@@ -98,7 +98,8 @@ func TestABadUploadGivesThePageNothing(t *testing.T) {
 func TestThePersonsOwnChooserIsNotIntercepted(t *testing.T) {
 	w, tab := open(t, uploads)
 	tab.Call("browser_upload", args{"target": "#opener", "paths": list{writeFile(t, w, "a.txt", "a")}})
-	tab.Eval(`plain.oncancel = () => { window.shown = true }`)
+	// The upload does not wait for its interception to end. A later command to the page is answered after that.
+	tab.Call("browser_evaluate", args{"expression": `void (plain.oncancel = () => { window.shown = true })`})
 	tab.CDP("Runtime.evaluate", args{"expression": "plain.click()", "userGesture": true}, nil)
 	tab.WaitFor("window.shown")
 }
