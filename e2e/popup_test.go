@@ -31,6 +31,7 @@ func (p ownPage) click(selector string) {
 		return harness.Args{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
 	}
 	p.CDP("Input.dispatchMouseEvent", mouse("mousePressed"), nil)
+	p.Expect(fmt.Sprintf(`document.querySelector(%q).matches(":active")`, selector), true)
 	// A click that closes its window is never acknowledged.
 	go func() { _ = p.TryCDP("Input.dispatchMouseEvent", mouse("mouseReleased"), nil) }()
 }
