@@ -10,8 +10,6 @@ import (
 func handoverWindow(w *harness.World, message string) ownPage {
 	window := ownPage{w.Find("pages/handover.html")}
 	window.waitText("#message", message)
-	// Nobody can press a button of a window that has not been drawn, and the browser may drop such input.
-	window.WaitFor(`performance.getEntriesByName("first-contentful-paint").length`)
 	return window
 }
 

@@ -24,16 +24,17 @@ func (p ownPage) waitText(selector, part string) {
 	p.WaitFor(fmt.Sprintf(`((node) => node.checkVisibility() && node.innerText.includes(%s))(document.querySelector(%q))`, harness.JSON(part), selector))
 }
 
+// click waits until the mouse would reach a button, and clicks it by script. A press and a release can miss: the
+// page shifts between them when the debugger's bar goes away or an activity list grows.
 func (p ownPage) click(selector string) {
-	var at struct{ X, Y float64 }
-	p.EvalInto(fmt.Sprintf(`((box) => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))(document.querySelector(%q).getBoundingClientRect())`, selector), &at)
-	mouse := func(kind string) harness.Args {
-		return harness.Args{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
-	}
-	p.CDP("Input.dispatchMouseEvent", mouse("mousePressed"), nil)
-	p.Expect(fmt.Sprintf(`document.querySelector(%q).matches(":active")`, selector), true)
+	button := fmt.Sprintf("document.querySelector(%q)", selector)
+	p.WaitFor(`((button) => {
+		button.scrollIntoView({block: "nearest"});
+		const {x, y, width, height} = button.getBoundingClientRect();
+		return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+	})(` + button + `)`)
 	// A click that closes its window is never acknowledged.
-	go func() { _ = p.TryCDP("Input.dispatchMouseEvent", mouse("mouseReleased"), nil) }()
+	go func() { _ = p.TryCDP("Runtime.evaluate", harness.Args{"expression": button + ".click()"}, nil) }()
 }
 
 func (p ownPage) press(key string) {
