@@ -2,12 +2,14 @@ package reading
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"yandex-browser-mcp/broker"
@@ -74,10 +76,18 @@ func TestPixelsAreCSSPixelsAtAnyZoomAndDisplayScale(t *testing.T) {
 		}
 		tab.WaitFor("Math.abs(devicePixelRatio - " + harness.JSON(1.5*zoom) + ") < 0.01")
 		tab.Eval("scrollTo(0, 100)")
+		const size = "`${innerWidth}×${innerHeight} of the viewport`"
 		picture, result := shoot(t, tab, nil)
-		harness.Contains(t, result.Text, "are click coordinates")
-		tab.Expect("[innerWidth, innerHeight]", []int{picture.Bounds().Dx(), picture.Bounds().Dy()})
 		near(t, redPart(picture), image.Rect(300, 120, 340, 140))
+		// The debugger's bar may take its room just after a picture.
+		harness.Eventually(t, func() error {
+			if want := tab.Text(size); !strings.HasPrefix(want, fmt.Sprintf("%d×%d ", picture.Bounds().Dx(), picture.Bounds().Dy())) {
+				picture, result = shoot(t, tab, nil)
+				return fmt.Errorf("the picture is not %s", want)
+			}
+			return nil
+		})
+		harness.Contains(t, result.Text, "are click coordinates")
 		clickRed(t, tab, picture)
 		for target, want := range map[string]image.Rectangle{"#red": image.Rect(0, 0, 40, 20), "#far": image.Rect(0, 0, 60, 30)} {
 			picture, _ = shoot(t, tab, args{"target": target})

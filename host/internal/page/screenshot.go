@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -74,7 +75,18 @@ func (t *Tab) printPDF(ctx context.Context) (broker.Result, error) {
 	return broker.Result{Summary: "printed as PDF", File: &broker.Blob{MIMEType: "application/pdf", Data: printed.Data}}, nil
 }
 
+// errResized is mostly the debugger's bar, which comes a moment after attaching.
+var errResized = broker.Errorf(broker.NotActionable, "the viewport keeps changing its size. Wait until the window is at rest.")
+
 func (s shot) take(op *Op) (broker.Result, error) {
+	for {
+		if result, err := s.takeOnce(op); !errors.Is(err, errResized) || outOfTime(op.Ctx) {
+			return result, err
+		}
+	}
+}
+
+func (s shot) takeOnce(op *Op) (broker.Result, error) {
 	ctx, t := op.Ctx, s.tab
 	main, err := t.mainDocument(ctx)
 	if err != nil {
@@ -214,7 +226,18 @@ func (t *Tab) captureViewport(ctx context.Context, plan picture.Plan, v view) ([
 		params["format"], params["quality"] = "jpeg", 85
 	}
 	var reply struct{ Data []byte }
-	err := t.root().Call(ctx, "Page.captureScreenshot", params, &reply)
+	if err := t.root().Call(ctx, "Page.captureScreenshot", params, &reply); err != nil {
+		return nil, err
+	}
+	// A capture of another size would be stretched to the one measured, and its pixels would miss.
+	var after view
+	main, err := t.mainDocument(ctx)
+	if err == nil {
+		err = main.call(ctx, "camera.view", &after, false)
+	}
+	if err == nil && (after.Viewport.Width != v.Viewport.Width || after.Viewport.Height != v.Viewport.Height) {
+		err = errResized
+	}
 	return []picture.Capture{{Data: reply.Data, Area: v.Viewport}}, err
 }
 
