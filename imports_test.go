@@ -12,19 +12,24 @@ import (
 	"testing"
 )
 
-// mayImport says which parts of the program each part may use, besides itself and internal/home.
+// mayImport says which parts of the program each part may use, besides itself, internal/home and internal/lazy.
 var mayImport = map[string][]string{
-	".":               {"host", "internal/cli", "internal/stdin"},
-	"internal/cli":    {"mcpstdio", "install", "broker", "internal/launch", "internal/stdin"},
-	"internal/home":   {},
-	"internal/launch": {},
-	"internal/stdin":  {},
-	"mcpstdio":        {"broker"},
-	"broker":          {},
-	"host":            {"broker"},
-	"extension":       {},
-	"manifests":       {},
-	"install":         {"manifests", "extension", "broker"},
+	".":                 {"host", "internal/cli", "internal/logfile", "internal/stdin", "internal/document"},
+	"internal/cli":      {"mcpstdio", "install", "broker", "internal/i18n", "internal/launch", "internal/logfile", "internal/routine", "internal/stdin"},
+	"internal/document": {"broker"},
+	"internal/home":     {},
+	"internal/i18n":     {},
+	"internal/launch":   {},
+	"internal/lazy":     {},
+	"internal/logfile":  {},
+	"internal/routine":  {"broker", "internal/document"},
+	"internal/stdin":    {},
+	"mcpstdio":          {"broker", "internal/logfile", "internal/document", "internal/routine"},
+	"broker":            {},
+	"host":              {"broker", "internal/logfile", "internal/document"},
+	"extension":         {},
+	"manifests":         {},
+	"install":           {"manifests", "extension", "broker", "internal/i18n"},
 }
 
 func partOf(dir string) string {
@@ -58,7 +63,7 @@ func TestPartsImportOnlyWhatTheArchitectureAllows(t *testing.T) {
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
 			dir, own := strings.CutPrefix(imported, "yandex-browser-mcp/")
-			if used := partOf(dir); own && used != part && used != "internal/home" && !slices.Contains(mayImport[part], used) {
+			if used := partOf(dir); own && used != part && used != "internal/home" && used != "internal/lazy" && !slices.Contains(mayImport[part], used) {
 				t.Errorf("%s imports %s", name, dir)
 			}
 		}

@@ -62,6 +62,15 @@ func (d Dir) Run() string { return d.join("run") }
 // Refs is where hosts record which ref numbers are taken.
 func (d Dir) Refs() string { return d.join("refs") }
 
+// Logs holds the log.
+func (d Dir) Logs() string { return d.join("logs") }
+
+// PDFEngine is where the PDF engine keeps its compiled code.
+func (d Dir) PDFEngine() string { return d.join("pdf-engine") }
+
+// Routines holds the saved routines and their journals, which are the user's own.
+func (d Dir) Routines() string { return d.join("routines") }
+
 // InstallRecord lists what install changed.
 func (d Dir) InstallRecord() string { return d.join("install.json") }
 
