@@ -53,18 +53,47 @@ type Result struct {
 	Image *Blob `json:"image,omitempty"`
 	// File is the content for the request's path.
 	File *Blob `json:"file,omitempty"`
+	// Messages are the errors and confirmations that an action brought, which Body also shows.
+	Messages []Message `json:"messages,omitempty"`
+	// NothingChanged is set when nothing at all followed from an action.
+	NothingChanged bool `json:"nothingChanged,omitempty"`
 	// Steps are the steps of a batch that succeeded, in order. An error belongs to the next one.
 	Steps []Result `json:"steps,omitempty"`
+	// Elements are those that the call named, and Visit is where it ran. A routine is saved from them.
+	Elements []Element `json:"elements,omitempty"`
+	Visit    *Visit    `json:"visit,omitempty"`
+	// Row answers RoutineRow.
+	Row *RowOutcome `json:"row,omitempty"`
 	// Owned answers Locate.
 	Owned bool `json:"owned,omitempty"`
 	// Host answers Status.
 	Host *HostStatus `json:"host,omitempty"`
 }
 
+// Message is something that tells how an action went. Its Text is the page's, made harmless, without refs.
+type Message struct {
+	Kind MessageKind `json:"kind"`
+	Text string      `json:"text"`
+}
+
+// MessageKind is what a Message tells.
+type MessageKind string
+
+// The first three are text that the page showed, judged by its role, colour and words.
+const (
+	MessageError         MessageKind = "error"
+	MessageConfirmation  MessageKind = "confirmation"
+	MessageNotice        MessageKind = "notice"
+	MessageException     MessageKind = "exception"
+	MessageFailedRequest MessageKind = "failedRequest"
+)
+
 // Blob is binary content. CSV is UTF-8 with commas, of type text/csv, with cells as the page has them.
 type Blob struct {
 	MIMEType string `json:"mimeType"`
 	Data     []byte `json:"data"`
+	// Replaces is the path to which an earlier call of the same reading saved a shorter version.
+	Replaces string `json:"replaces,omitempty"`
 }
 
 // Browser describes one connected browser profile.

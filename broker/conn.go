@@ -116,6 +116,9 @@ func (p *Pending) Wait(ctx context.Context) (Result, error) {
 	}
 }
 
+// InputSent reports whether the host has announced input for this call.
+func (p *Pending) InputSent() bool { return p.inputSent.Load() }
+
 func abandoned(ctx context.Context, inputSent bool) error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return Errorf(Timeout, "the browser did not answer in time. Check that it is not frozen. %s", InputNote(inputSent))

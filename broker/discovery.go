@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/lazy"
 )
 
 // ErrGone is what Dial returns for a host that has ended.
@@ -22,7 +22,7 @@ var ErrGone = errors.New("the host has ended")
 
 // A host's name is its process id and a random part. Its address follows from the name alone,
 // so an announcement cannot send a client anywhere else.
-var announcementPattern = regexp.MustCompile(`^([0-9]+-[0-9a-f]{16})\.json$`)
+var announcementPattern = lazy.Regexp(`^([0-9]+-[0-9a-f]{16})\.json$`)
 
 func newHostName() string {
 	var random [8]byte
@@ -69,7 +69,7 @@ func Announced(dir home.Dir) ([]string, error) {
 	}
 	var names []string
 	for _, entry := range entries {
-		if match := announcementPattern.FindStringSubmatch(entry.Name()); match != nil {
+		if match := announcementPattern().FindStringSubmatch(entry.Name()); match != nil {
 			names = append(names, match[1])
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/testskip"
 )
 
 func TestTheSocketAndItsFolderAreOwnerOnly(t *testing.T) {
@@ -39,7 +40,7 @@ func TestAnotherUserIsRefused(t *testing.T) {
 		return
 	}
 	if os.Geteuid() != 0 {
-		t.Skip("only root can start a process as another user")
+		testskip.Skip(t, "only root can start a process as another user")
 	}
 	folder, err := os.MkdirTemp("/tmp", "ybmcp-test")
 	if err != nil {

@@ -3,6 +3,7 @@ package broker
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 )
 
 // Code is the first word of an error that an agent sees.
@@ -34,6 +35,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// LogValue keeps the message, which may quote a page, out of the log.
+func (e *Error) LogValue() slog.Value { return slog.StringValue(string(e.Code)) }
 
 // Errorf makes an Error.
 func Errorf(code Code, format string, args ...any) *Error {
