@@ -6,26 +6,30 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"yandex-browser-mcp/host"
 	"yandex-browser-mcp/internal/cli"
+	"yandex-browser-mcp/internal/document"
 	"yandex-browser-mcp/internal/home"
 	"yandex-browser-mcp/internal/stdin"
 )
 
 // version is set by -ldflags -X in a release.
-var version = "0.1.0"
+var version = "0.2.0"
 
 func main() {
+	document.ServeIfChild()
 	os.Exit(run())
 }
 
 func run() int {
 	// What stays in memory is small, and one large page's garbage should not outweigh it.
-	debug.SetGCPercent(40)
+	// That applies from the first collection on: set now, it would start one before the first answer.
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 40)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once, should the clean-up hang.

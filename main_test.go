@@ -24,6 +24,7 @@ func TestCommands(t *testing.T) {
 			for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "CODEX_HOME", home.Variable} {
 				env.Setenv(name, filepath.Join(env.WorkDir, "account", name))
 			}
+			env.Setenv("LC_ALL", "C.UTF-8")
 			env.Setenv("VERSION", version)
 			env.Setenv("EXTENSION_ID", extension.ID)
 			// As Windows PowerShell's > saves it: UTF-16 with a byte order mark.

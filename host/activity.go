@@ -6,12 +6,16 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"yandex-browser-mcp/broker"
 )
 
 const (
 	keptActions = 20
 	// reportGap gathers a burst of calls into one message, and keeps it out of a short call's way.
 	reportGap = 250 * time.Millisecond
+	// routineShown outlasts a row, and the pause or the call between two.
+	routineShown = time.Minute
 )
 
 // activity is what the popup shows. It lives in memory, and holds no page content.
@@ -23,6 +27,9 @@ type activity struct {
 	names      map[int]string
 	running    int
 	actions    []loggedAction
+	// routine is nil unless one has run a row lately, and routineEnd takes it away.
+	routine    *broker.RoutineProgress
+	routineEnd *time.Timer
 }
 
 type loggedAction struct {
@@ -32,12 +39,13 @@ type loggedAction struct {
 }
 
 type activityReport struct {
-	Type     string         `json:"type"`
-	Working  bool           `json:"working"`
-	Clients  []string       `json:"clients"`
-	Tabs     []int          `json:"tabs"`
-	Actions  []loggedAction `json:"actions"`
-	BadSites []string       `json:"badSites"`
+	Type     string                  `json:"type"`
+	Working  bool                    `json:"working"`
+	Clients  []string                `json:"clients"`
+	Tabs     []int                   `json:"tabs"`
+	Actions  []loggedAction          `json:"actions"`
+	BadSites []string                `json:"badSites"`
+	Routine  *broker.RoutineProgress `json:"routine"`
 }
 
 func newActivity() *activity {
@@ -76,6 +84,16 @@ func (a *activity) finish(tool, site string) {
 	})
 }
 
+func (a *activity) showRoutine(progress broker.RoutineProgress) {
+	a.update(func() {
+		a.routine = &progress
+		if a.routineEnd == nil {
+			a.routineEnd = time.AfterFunc(routineShown, func() { a.update(func() { a.routine = nil }) })
+		}
+		a.routineEnd.Reset(routineShown)
+	})
+}
+
 func (a *activity) clientCount() int {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -102,12 +120,13 @@ func (h *host) reportActivity(ctx context.Context) {
 		}
 		slices.Sort(report.Tabs)
 		a.mu.Lock()
+		report.Routine = a.routine
 		report.Working, report.Actions = a.running > 0, append([]loggedAction{}, a.actions...)
 		for _, client := range slices.Sorted(maps.Keys(a.names)) {
 			report.Clients = append(report.Clients, a.names[client])
 		}
 		a.mu.Unlock()
 		// The next report replaces one that is lost.
-		_ = h.link.Send(report)
+		h.browser.Dropped("a report to the popup", h.send(report))
 	}
 }

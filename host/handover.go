@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"yandex-browser-mcp/broker"
-	"yandex-browser-mcp/host/internal/relay"
+	"yandex-browser-mcp/host/internal/cdp"
 )
 
 var (
@@ -51,16 +51,16 @@ func (s *handoverSlot) find(message string) *handover {
 }
 
 // show puts a message before the person, in place of any other.
-func (s *handoverSlot) show(link *relay.Link, tabID int, message string) (*handover, *relay.Pending) {
+func (s *handoverSlot) show(extension cdp.Conn, tabID int, message string) (*handover, cdp.Pending) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.latest == nil || s.latest.message != message {
-		s.withdraw(link, errWithdrawn)
+		s.withdraw(extension, errWithdrawn)
 		s.latest = &handover{message: message, shownFor: tabID, ended: make(chan struct{})}
 	} else if s.latest.isOver() {
 		return s.latest, nil
 	}
-	return s.latest, link.Start("handover.show", s.latest.shownFor, message)
+	return s.latest, extension.Start("handover.show", s.latest.shownFor, message)
 }
 
 // answer takes the person's word on a message, which may have been replaced meanwhile.
@@ -76,24 +76,24 @@ func (s *handoverSlot) answer(message string, done bool) {
 }
 
 // release forgets a handover that its call is through with, and withdraws it if it has no answer.
-func (s *handoverSlot) release(link *relay.Link, asked *handover) {
+func (s *handoverSlot) release(extension cdp.Conn, asked *handover) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.latest == asked {
-		s.withdraw(link, errWithdrawn)
+		s.withdraw(extension, errWithdrawn)
 	}
 }
 
-func (s *handoverSlot) tabClosed(link *relay.Link, tabID int) {
+func (s *handoverSlot) tabClosed(extension cdp.Conn, tabID int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.withdraw(link, relay.NoSuchTab(tabID))
+	s.withdraw(extension, cdp.NoSuchTab(tabID))
 }
 
 // withdraw needs the lock.
-func (s *handoverSlot) withdraw(link *relay.Link, reason error) {
+func (s *handoverSlot) withdraw(extension cdp.Conn, reason error) {
 	if asked := s.latest; asked != nil && !asked.isOver() {
-		link.Fire("handover.hide", asked.shownFor)
+		extension.Fire("handover.hide", asked.shownFor)
 		asked.failure = reason
 		close(asked.ended)
 	}
@@ -105,28 +105,28 @@ func handOver(c *call, request broker.Handover) (broker.Result, error) {
 	if err != nil {
 		return broker.Result{}, err
 	}
-	ctx, cancel := context.WithDeadline(c.op.Ctx, c.op.Deadline)
+	ctx, cancel := context.WithDeadline(c.op.Ctx(), c.op.Deadline())
 	defer cancel()
 	select {
 	case <-asked.ended:
 		err = asked.failure
 	case <-ctx.Done():
-		if err = context.Cause(c.op.Ctx); err == nil {
+		if err = context.Cause(c.op.Ctx()); err == nil {
 			return broker.Result{}, broker.Errorf(broker.Timeout,
 				"the user has not pressed Done yet, and still sees the message. Call again with the same message to keep waiting.")
 		}
 	}
-	c.tab.handover.release(c.host.link, asked)
+	c.tab.handover.release(c.host.browser, asked)
 	if err != nil {
 		return broker.Result{}, err
 	}
-	info, err := c.host.link.Tab(c.op.Ctx, c.tab.ID())
+	info, err := c.host.browser.Tab(c.op.Ctx(), c.tab.ID())
 	return broker.Result{Summary: "the user says it is done: " + c.host.browser.Describe(info)}, err
 }
 
 // askPerson shows the tab and the message, unless an earlier call has.
 func (c *call) askPerson(message string) (*handover, error) {
-	slot, link := &c.tab.handover, c.host.link
+	slot, extension := &c.tab.handover, c.host.browser
 	if asked := slot.find(message); asked != nil {
 		_, err := c.allowedTab()
 		return asked, err
@@ -134,13 +134,13 @@ func (c *call) askPerson(message string) (*handover, error) {
 	if _, err := activateTab(c, broker.Activate{}); err != nil {
 		return nil, err
 	}
-	asked, opening := slot.show(link, c.tab.ID(), message)
+	asked, opening := slot.show(extension, c.tab.ID(), message)
 	if opening == nil {
 		return asked, nil
 	}
 	// A tab that closed meanwhile has ended the handover with a better reason than the browser's.
-	if err := opening.Wait(c.op.Ctx, nil); err != nil && !asked.isOver() {
-		slot.release(link, asked)
+	if err := opening.Wait(c.op.Ctx(), nil); err != nil && !asked.isOver() {
+		slot.release(extension, asked)
 		return nil, err
 	}
 	return asked, nil

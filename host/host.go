@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"runtime"
 	"strconv"
@@ -15,10 +16,13 @@ import (
 	"time"
 
 	"yandex-browser-mcp/broker"
-	"yandex-browser-mcp/host/internal/page"
+	"yandex-browser-mcp/host/internal/cdp"
+	"yandex-browser-mcp/host/internal/page/dom"
+	"yandex-browser-mcp/host/internal/page/session"
 	"yandex-browser-mcp/host/internal/refs"
 	"yandex-browser-mcp/host/internal/relay"
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/logfile"
 )
 
 const (
@@ -29,10 +33,13 @@ const (
 
 type host struct {
 	version string
-	link    *relay.Link
+	log     *slog.Logger
+	// conn carries calls to the extension, and send the messages that have no reply.
+	conn cdp.Conn
+	send func(message any) error
 	// hello, browser and problem are set once, before any client is served.
 	hello   relay.Message
-	browser *page.Browser
+	browser *dom.Browser
 	problem string
 
 	settings atomic.Pointer[settings]
@@ -52,14 +59,24 @@ type welcome struct {
 
 // Run speaks native messaging on stdin and stdout, and serves the pipe until the browser closes stdin.
 func Run(ctx context.Context, dir home.Dir, version string, stdin io.Reader, stdout io.Writer) error {
+	log, file := logfile.Open(dir, "host")
+	defer file.Close()
+	log.Info("started", "version", version, "os", runtime.GOOS, "arch", runtime.GOARCH)
+	err := run(ctx, dir, version, log, stdin, stdout)
+	log.Info("ended", "error", err)
+	return err
+}
+
+func run(ctx context.Context, dir home.Dir, version string, log *slog.Logger, stdin io.Reader, stdout io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	h := &host{version: version, link: relay.New(stdin, stdout), activity: newActivity(), tabs: map[int]*tab{}}
+	link := relay.New(stdin, stdout, log)
+	h := newHost(version, log, link, link.Send)
 	greeted := make(chan struct{})
 	linkEnded := make(chan error, 1)
 	go func() {
 		defer stop()
-		linkEnded <- h.link.Run(func(message relay.Message) {
+		linkEnded <- link.Run(func(message relay.Message) {
 			if h.browser != nil {
 				h.handle(message)
 			} else if message.Type == "hello" {
@@ -83,15 +100,19 @@ func Run(ctx context.Context, dir home.Dir, version string, stdin io.Reader, std
 	}
 }
 
+func newHost(version string, log *slog.Logger, conn cdp.Conn, send func(any) error) *host {
+	return &host{version: version, log: log, conn: conn, send: send, activity: newActivity(), tabs: map[int]*tab{}}
+}
+
 func (h *host) greet(dir home.Dir, hello relay.Message) {
 	idle := defaultIdleDetach
 	if ms, err := strconv.Atoi(os.Getenv(idleVariable)); err == nil && ms > 0 {
 		idle = time.Duration(ms) * time.Millisecond
 	}
 	h.hello = hello
-	h.browser = page.NewBrowser(h.link, page.Config{
-		ExtensionID: hello.ExtensionID, Refs: refs.NewCounter(dir), IdleDetach: idle, OnAttachment: h.activity.touch,
-	})
+	h.log.Info("extension connected", "extension", hello.Version, "protocol", hello.Protocol, "browser", hello.Browser.Kind, "browserVersion", hello.Browser.Version)
+	config := session.Config{ExtensionID: hello.ExtensionID, IdleDetach: idle, OnAttachment: h.activity.touch}
+	h.browser = dom.NewBrowser(session.NewBrowser(&cdp.Extension{Conn: h.conn, Log: h.log}, config), refs.NewCounter(dir))
 	switch {
 	case hello.Protocol < extensionProtocol:
 		h.problem = fmt.Sprintf("the extension (%s) is older than the host (%s). Reload the extension on the browser's extensions page.", hello.Version, h.version)
@@ -102,12 +123,13 @@ func (h *host) greet(dir home.Dir, hello relay.Message) {
 }
 
 func (h *host) serve(ctx context.Context, dir home.Dir) error {
-	greeting := welcome{Type: "welcome", Protocol: extensionProtocol, Version: h.version, Problem: h.problem, MutedEvents: page.MutedEvents()}
+	greeting := welcome{Type: "welcome", Protocol: extensionProtocol, Version: h.version, Problem: h.problem, MutedEvents: cdp.MutedEvents()}
 	listener, err := broker.Listen(dir, h.version)
 	if err != nil {
+		h.log.Error("cannot open the pipe", "error", err)
 		greeting.Problem = "the host cannot open its pipe: " + err.Error()
 	}
-	if sendErr := h.link.Send(greeting); err != nil || sendErr != nil {
+	if sendErr := h.send(greeting); err != nil || sendErr != nil {
 		// Staying keeps the reason in the popup; leaving would only have the extension start us again.
 		<-ctx.Done()
 		return errors.Join(err, sendErr)
@@ -117,6 +139,7 @@ func (h *host) serve(ctx context.Context, dir home.Dir) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	reporting.Go(func() { h.reportActivity(ctx) })
+	reporting.Go(func() { h.browser.LearnFronts(ctx) })
 	return listener.Serve(ctx, h.accept)
 }
 
@@ -135,8 +158,12 @@ func (h *host) handle(message relay.Message) {
 		h.replaceTab(message.OldTabID, message.TabID)
 	case "tabRemoved":
 		h.removeTab(message.TabID)
+		h.browser.TabRemoved(message.TabID)
+	case "tabActivated":
+		h.browser.TabActivated(message.TabID, message.Tab.WindowID)
 	case "tabOpened":
 		if source := h.knownTab(message.SourceTabID); source != nil {
+			source.KeepFront(message.TabID)
 			source.Opened(message.TabID, message.URL)
 		}
 	default:

@@ -5,16 +5,18 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"yandex-browser-mcp/host/internal/page"
+	"yandex-browser-mcp/host/internal/page/dom"
 )
 
 // tab is a tab that some call has named.
 type tab struct {
-	*page.Tab
+	*dom.Page
 	queue    queue
 	handover handoverSlot
 	// opened is set for a tab that an agent opened, and so may close wherever it has gone.
 	opened atomic.Bool
+	// rows is nil until a routine has run here.
+	rows atomic.Pointer[rowTrail]
 }
 
 func (h *host) tab(id int) *tab {
@@ -22,7 +24,7 @@ func (h *host) tab(id int) *tab {
 	defer h.mu.Unlock()
 	t := h.tabs[id]
 	if t == nil {
-		t = &tab{Tab: h.browser.NewTab(id)}
+		t = &tab{Page: h.browser.NewPage(id)}
 		h.tabs[id] = t
 	}
 	return t
@@ -50,7 +52,7 @@ func (h *host) removeTab(id int) {
 	h.mu.Unlock()
 	if t != nil {
 		t.Closed()
-		t.handover.tabClosed(h.link, t.ID())
+		t.handover.tabClosed(h.browser, t.ID())
 	}
 }
 

@@ -30,6 +30,7 @@ func (h *host) applySettings(encoded json.RawMessage) {
 	next := &settings{}
 	if json.Unmarshal(encoded, next) != nil {
 		// Limits that cannot be read must not pass for none.
+		h.log.Error("the settings cannot be read, so the agent is paused")
 		next.Paused = true
 	}
 	patterns := next.BlockedSites
@@ -60,8 +61,8 @@ func (h *host) applySettings(encoded json.RawMessage) {
 }
 
 // permit refuses what the user, or the MCP server's flags, have ruled out.
-func (h *host) permit(caller broker.Caller, tool string, changes bool) error {
-	current := h.settings.Load()
+func (h *host) permit(caller broker.Caller, request broker.Request) error {
+	current, tool, changes := h.settings.Load(), request.Tool(), broker.Changes(request)
 	switch {
 	case h.problem != "":
 		return broker.Errorf(broker.NotConnected, "Browser extension is not connected: %s", h.problem)

@@ -1,130 +1,97 @@
 package host
 
 import (
-	"encoding/json"
-	"time"
-
 	"yandex-browser-mcp/broker"
-	"yandex-browser-mcp/host/internal/page"
+	"yandex-browser-mcp/host/internal/page/act"
+	"yandex-browser-mcp/host/internal/page/act/form"
+	"yandex-browser-mcp/host/internal/page/dom"
+	"yandex-browser-mcp/host/internal/page/extract"
+	"yandex-browser-mcp/host/internal/page/raw"
+	"yandex-browser-mcp/host/internal/page/read"
+	"yandex-browser-mcp/host/internal/page/session"
 )
 
-const (
-	findTimeout = 5 * time.Second
-	loadTimeout = 30 * time.Second
-)
+// behaviourOf is the table of tools. broker.Describe says how each is scheduled and guarded.
+func behaviourOf(tool string) (behaviour, bool) {
+	for _, known := range []behaviour{
+		define(listTabs),
+		define(openTab),
+		define(activateTab),
+		define(closeTab),
+		define(onPage(session.NeedAnyPage, act.Navigate), act.CheckNavigate),
 
-// traits are how a tool is scheduled and guarded. The zero value is a reading of a page that waits its turn.
-type traits struct {
-	// changes marks a tool that read-only refuses, and that never falls back on the user's active tab.
-	changes bool
-	// tabless tools work on the browser as a whole.
-	tabless bool
-	// jumpsQueue is for what must get through to a tab that is stuck.
-	jumpsQueue bool
-	// yieldsQueue is for waits: they begin in their turn, and then let the others by.
-	yieldsQueue bool
-	// long tools may take the longest timeout by default.
-	long bool
-}
+		define(onPage(session.NeedPage, read.Snapshot)),
+		define(onPage(session.NeedPage, read.Find), read.CheckFind),
+		define(readAnything, extract.CheckRead),
+		define(onPage(session.NeedPage, extract.Screenshot), read.CheckScreenshot),
+		define(onPage(session.NeedDebugger, read.Logs)),
+		define(onPage(session.NeedPage, read.Wait)),
 
-// job is a request that has been decoded and checked.
-type job struct {
-	traits
-	tool string
-	// address is the arguments that say where and how long.
-	address struct {
-		broker.Common
-		broker.Paging
-		broker.Output
-		Target string         `json:"target"`
-		Fields []broker.Field `json:"fields"`
-		Steps  []broker.Step  `json:"steps"`
-	}
-	run func(*call) (broker.Result, error)
-}
+		define(onPage(session.NeedPage, act.Click), act.CheckClick),
+		define(onPage(session.NeedPage, act.Type)),
+		define(onPage(session.NeedPage, act.Press), act.CheckPress),
+		define(onPage(session.NeedPage, act.Scroll)),
+		define(onPage(session.NeedPage, form.Fill)),
+		define(onPage(session.NeedPage, act.Hover)),
+		define(onPage(session.NeedPage, act.Drag)),
+		define(onPage(session.NeedPage, act.Upload), act.CheckUpload),
+		define(onPage(session.NeedDebugger, act.Dialog)),
+		define(runBatch, checkBatch),
+		define(handOver),
+		define(onPage(session.NeedPage, raw.Evaluate)),
+		define(onPage(session.NeedPage, raw.CDP)),
 
-// prepare is the table of tools. It decodes a request and checks what can be checked without a page.
-func prepare(tool string, args json.RawMessage) (*job, error) {
-	changing := traits{changes: true}
-	for _, known := range []preparer{
-		define(traits{tabless: true}, listTabs),
-		define(traits{tabless: true, changes: true}, openTab),
-		define(traits{changes: true, jumpsQueue: true}, activateTab),
-		define(traits{changes: true, jumpsQueue: true}, closeTab),
-		define(changing, onPage(page.NeedAnyPage, (*page.Tab).Navigate), page.CheckNavigate),
-
-		define(traits{}, onPage(page.NeedPage, (*page.Tab).Snapshot)),
-		define(traits{}, onPage(page.NeedPage, (*page.Tab).Find), page.CheckFind),
-		define(traits{}, onPage(page.NeedPage, (*page.Tab).Read)),
-		define(traits{}, onPage(page.NeedPage, (*page.Tab).Screenshot), page.CheckScreenshot),
-		define(traits{}, onPage(page.NeedDebugger, (*page.Tab).Logs)),
-		define(traits{yieldsQueue: true}, onPage(page.NeedPage, (*page.Tab).Wait)),
-
-		define(changing, onPage(page.NeedPage, (*page.Tab).Click), page.CheckClick),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Type)),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Press), page.CheckPress),
-		define(traits{}, onPage(page.NeedPage, (*page.Tab).Scroll)),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Fill)),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Hover)),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Drag)),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Upload), page.CheckUpload),
-		define(traits{changes: true, jumpsQueue: true}, onPage(page.NeedDebugger, (*page.Tab).Dialog)),
-		define(traits{changes: true, long: true}, runBatch, checkBatch),
-		define(traits{changes: true, yieldsQueue: true, long: true}, handOver),
-		define(changing, onPage(page.NeedPage, (*page.Tab).Evaluate)),
-		define(changing, onPage(page.NeedPage, (*page.Tab).CDP)),
-
-		define(traits{tabless: true}, keepText),
-		define(traits{tabless: true}, probe),
+		define(onPage(session.NeedPage, dom.DescribeTargets)),
+		define(keepText),
+		define(probe),
+		define(runRow, checkRow),
 	} {
 		if known.tool == tool {
-			return known.prepare(args)
+			return known, true
 		}
 	}
-	return nil, broker.Errorf(broker.BadArgument,
-		"the host has no tool %q; it may be older than the MCP server. Run `yandex-browser-mcp install` and restart the browser.", tool)
+	return behaviour{}, false
 }
 
-type preparer struct {
-	tool    string
-	prepare func(json.RawMessage) (*job, error)
+// behaviour is what the host does for a tool.
+type behaviour struct {
+	tool string
+	// check refuses what can be refused without a page.
+	check func(broker.Request) error
+	run   func(*call, broker.Request) (broker.Result, error)
 }
 
-func define[R broker.Request](traits traits, run func(*call, R) (broker.Result, error), checks ...func(R) error) preparer {
+func define[R broker.Request](run func(*call, R) (broker.Result, error), checks ...func(R) error) behaviour {
 	var zero R
-	return preparer{zero.Tool(), func(args json.RawMessage) (*job, error) {
-		var request R
-		j := &job{traits: traits, tool: zero.Tool()}
-		for _, into := range []any{&request, &j.address} {
-			if err := json.Unmarshal(args, into); err != nil && len(args) > 0 {
-				return nil, broker.Errorf(broker.BadArgument, "the arguments of %s cannot be read: %v.", j.tool, err)
+	return behaviour{
+		tool: zero.Tool(),
+		run:  func(c *call, request broker.Request) (broker.Result, error) { return run(c, request.(R)) },
+		check: func(request broker.Request) error {
+			for _, check := range checks {
+				if err := check(request.(R)); err != nil {
+					return err
+				}
 			}
-		}
-		if j.address.Cursor != "" {
-			j.run = continueText
-			return j, nil
-		}
-		for _, check := range checks {
-			if err := check(request); err != nil {
-				return nil, err
-			}
-		}
-		j.run = func(c *call) (broker.Result, error) { return run(c, request) }
-		return j, nil
-	}}
+			return nil
+		},
+	}
 }
 
-// onPage makes a tool of a method that needs the debugger on its tab.
-func onPage[R any](need page.Need, method func(*page.Tab, *page.Op, R) (broker.Result, error)) func(*call, R) (broker.Result, error) {
+func readAnything(c *call, request broker.Read) (broker.Result, error) {
+	if request.File != "" {
+		return extract.File(c.host.browser.Browser, c.op, request)
+	}
+	return onPage(session.NeedPage, extract.Read)(c, request)
+}
+
+// onPage makes a tool of a function that needs the debugger on its tab.
+func onPage[R any](need session.Need, tool func(*dom.Page, *session.Op, R) (broker.Result, error)) func(*call, R) (broker.Result, error) {
 	return func(c *call, request R) (broker.Result, error) {
-		return c.tab.Use(c.op, need, func() (broker.Result, error) { return method(c.tab.Tab, c.op, request) })
+		return c.tab.Use(c.op, need, func(op *session.Op) (broker.Result, error) {
+			before := c.tab.URL()
+			result, err := tool(c.tab.Page, op, request)
+			result.Visit = visitOf(c.tab, before)
+			return result, err
+		})
 	}
-}
-
-func continueText(c *call) (broker.Result, error) {
-	next := func() (broker.Result, error) { return c.host.browser.Continue(c.op) }
-	if c.tab == nil {
-		return next()
-	}
-	return c.tab.Use(c.op, page.NeedDebugger, next)
 }

@@ -1,4 +1,5 @@
 import { byId, localize, showText, siteOf } from "./dom.js";
+import { onPress } from "./press.js";
 
 let tabId = Number(new URLSearchParams(location.search).get("tab"));
 const worker = chrome.runtime.connect({ name: String(tabId) });
@@ -7,8 +8,8 @@ localize();
 worker.onMessage.addListener(({ message }) => showText("message", message));
 worker.onDisconnect.addListener(() => window.close());
 // Neither button starts with the focus: an Enter meant for the page must not answer for the person.
-byId("done").onclick = () => worker.postMessage({ done: true });
-byId("decline").onclick = () => worker.postMessage({ done: false });
+onPress(byId("done"), () => worker.postMessage({ done: true }));
+onPress(byId("decline"), () => worker.postMessage({ done: false }));
 
 // The site comes from the browser, so the agent's message cannot misname where a password is about to go.
 chrome.tabs.get(tabId).then(({ url }) => showText("site", siteOf(url)));

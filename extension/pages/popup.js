@@ -1,7 +1,10 @@
 import { moodOf } from "../worker/badge.js";
 import { byId, element, inputById, localize, showList, showText, siteOf, translate } from "./dom.js";
+import { whenNotPressed } from "./press.js";
 
 /** @typedef {import("../worker/protocol.js").View} View */
+
+const START_PATIENCE_MS = 5_000;
 
 // The program is not on PATH. This form works in PowerShell too.
 /** @type {Record<import("../worker/protocol.js").Reason, string>} */
@@ -18,6 +21,8 @@ const CURES = {
 let view;
 /** @type {chrome.runtime.Port} */
 let worker;
+// A worker that hangs as it starts cannot say so itself.
+const silence = setTimeout(() => showStartFailure(""), START_PATIENCE_MS);
 
 localize();
 inputById("site").placeholder = translate("siteExample");
@@ -38,18 +43,39 @@ byId("add-site").onsubmit = (event) => {
   changeSites((sites) => [...sites, ...field.value.split(/[,;]?\s+|[,;]$/)]);
   field.value = "";
 };
-chrome.tabs.onUpdated.addListener((tabId) => view?.activity.tabs.includes(tabId) && showTabs(view.activity.tabs));
+chrome.tabs.onUpdated.addListener((tabId) => view?.activity.tabs.includes(tabId) && whenNotPressed(showView));
 
 function connect() {
   worker = chrome.runtime.connect({ name: "popup" });
-  worker.onMessage.addListener((/** @type {View} */ next) => {
+  worker.onMessage.addListener((/** @type {View | import("../worker/protocol.js").StartFailure} */ next) => {
+    clearTimeout(silence);
+    if ("startFailure" in next) return showStartFailure(next.startFailure);
     view = next;
-    showState(next);
-    showActivity(next);
-    showSettings(next);
+    whenNotPressed(showView);
   });
   // Connecting again starts a worker that has stopped.
   worker.onDisconnect.addListener(() => setTimeout(connect, 200));
+}
+
+function showView() {
+  if (!view) return;
+  byId("details").hidden = false;
+  showState(view);
+  showActivity(view);
+  showSettings(view);
+}
+
+/** @param {string} detail */
+function showStartFailure(detail) {
+  view = undefined;
+  document.body.dataset.mood = "disconnected";
+  byId("details").hidden = true;
+  byId("notice").hidden = false;
+  showText("state", translate("disconnected"));
+  showText("pause", "");
+  showText("reason", translate("startFailed"));
+  showText("command", "");
+  showText("detail", detail);
 }
 
 /** @param {Partial<View["settings"]>} changes */
@@ -86,12 +112,13 @@ function showState(view) {
 }
 
 /** @param {View} view */
-function showActivity({ link, activity: { clients, tabs, actions } }) {
+function showActivity({ link, activity: { clients, tabs, actions, routine } }) {
   byId("agents-section").hidden = link.state !== "connected";
   byId("no-agents").hidden = clients.length > 0;
   showList("agents", clients, (name) =>
     element("li", { title: name }, element("span", { className: "clip" }, name || translate("unnamed"))),
   );
+  showRoutine(routine);
   showTabs(tabs);
   byId("actions-section").hidden = actions.length === 0;
   showList("actions", actions, ({ tool, site = "", at }) =>
@@ -105,11 +132,25 @@ function showActivity({ link, activity: { clients, tabs, actions } }) {
   );
 }
 
+/** @param {View["activity"]["routine"]} routine */
+function showRoutine(routine) {
+  byId("routine-section").hidden = !routine;
+  if (!routine) return;
+  showText("routine-name", routine.name);
+  showText("routine-count", translate("routineDone", [String(routine.done), String(routine.total)]));
+  byId("routine-progress").setAttribute("value", String(routine.done / routine.total));
+}
+
 /** @param {number[]} tabIds */
 async function showTabs(tabIds) {
   const tabs = (await chrome.tabs.query({})).flatMap(({ id, windowId, title = "", url }) =>
     id !== undefined && tabIds.includes(id) ? { id, windowId, title, site: siteOf(url) } : [],
   );
+  whenNotPressed(() => listTabs(tabs));
+}
+
+/** @param {{id: number, windowId: number, title: string, site: string}[]} tabs */
+function listTabs(tabs) {
   byId("tabs-section").hidden = tabs.length === 0;
   showList("tabs", tabs, ({ id, windowId, title, site }) => {
     const onclick = () => {

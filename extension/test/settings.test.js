@@ -17,7 +17,7 @@ function fakeStorage(settings, { restrictable = true } = {}) {
   const storage = { settings, listeners: [] };
   storage.get = async () => ({ settings: storage.settings });
   storage.set = async (items) => Object.assign(storage, structuredClone(items));
-  storage.setAccessLevel = async () => assert.ok(restrictable);
+  if (restrictable) storage.setAccessLevel = async () => {};
   storage.onChanged = { addListener: (listener) => storage.listeners.push(listener) };
   return storage;
 }

@@ -7,6 +7,9 @@ export function forwardEvents(connection) {
     if (!connection.mutedEvents.has(method)) connection.send({ type: "cdp", tabId, sessionId, method, params });
   });
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => connection.send({ type: "detached", tabId, reason }));
+  chrome.tabs.onActivated.addListener(({ tabId, windowId }) =>
+    connection.send({ type: "tabActivated", tabId, tab: { windowId } }),
+  );
   chrome.tabs.onRemoved.addListener((tabId) => connection.send({ type: "tabRemoved", tabId }));
   chrome.tabs.onReplaced.addListener((tabId, oldTabId) => connection.send({ type: "tabReplaced", tabId, oldTabId }));
   chrome.tabs.onUpdated.addListener((tabId, { status, url }, tab) => {

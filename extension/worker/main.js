@@ -14,13 +14,16 @@ import { SettingsStore } from "./settings.js";
 const popups = new Set();
 const attachments = new Attachments();
 const badge = new Badge();
-const ownTabs = watchOwnTabs();
+/** @type {Set<number | undefined> | undefined} */
+let ownTabs;
 const handovers = new Handovers((tabId, message, done) =>
   connection.send({ type: "handoverEnded", tabId, message, done }),
 );
 let activity = activityOf({});
 /** @type {{browser: {kind: string, version: string}, hostName: string, settings: SettingsStore}} */
 let profile;
+/** @type {import("./protocol.js").StartFailure | undefined} */
+let failure;
 
 const connection = new Connection({
   dial: () => chrome.runtime.connectNative(profile.hostName),
@@ -31,7 +34,7 @@ const connection = new Connection({
     browser: profile.browser,
     settings: profile.settings.current,
   }),
-  call: relay(handovers, attachments, (tabId) => ownTabs.has(tabId)),
+  call: relay(handovers, attachments, (tabId) => ownTabs?.has(tabId) ?? false),
   activity(message) {
     activity = activityOf(message);
     publish();
@@ -44,36 +47,57 @@ const connection = new Connection({
   linkChanged: publish,
 });
 
-const started = start();
-
-// Added before forwardEvents, so the host learns of the pause before it learns of the detach.
-chrome.debugger.onDetach.addListener((_source, reason) => {
-  if (reason !== "canceled_by_user") return;
-  if (profile) profile.settings.change({ paused: true });
-  else started.then(() => profile.settings.change({ paused: true }));
-});
-forwardEvents(connection);
-chrome.windows.onRemoved.addListener((windowId) => handovers.windowClosed(windowId));
 chrome.runtime.onConnect.addListener((port) => {
   if (!isOwnSender(port.sender, chrome.runtime.id)) port.disconnect();
   else if (port.name === "popup") servePopup(port);
   else handovers.serve(Number(port.name), port);
 });
 
-// These wake a stopped worker, which then connects as it starts.
-chrome.runtime.onStartup.addListener(() => {});
-chrome.tabs.onActivated.addListener(() => {});
-chrome.alarms.onAlarm.addListener(() => attachments.retryDetaches());
-chrome.alarms.create("wake", { periodInMinutes: 0.5 });
+const listening = listen();
+let started = start();
 
 async function start() {
+  failure = undefined;
+  try {
+    await listening;
+    await openProfile();
+    await connection.restart();
+  } catch (error) {
+    failure = { startFailure: String(error) };
+    publish();
+  }
+}
+
+/** It is async so that an API which this browser lacks fails the start, and not the loading of the worker. */
+async function listen() {
+  ownTabs = watchOwnTabs();
+  // Added before forwardEvents, so the host learns of the pause before it learns of the detach.
+  chrome.debugger.onDetach.addListener((_source, reason) => {
+    if (reason !== "canceled_by_user") return;
+    if (profile) profile.settings.change({ paused: true });
+    else started.then(() => profile?.settings.change({ paused: true }));
+  });
+  forwardEvents(connection);
+  chrome.windows.onRemoved.addListener((windowId) => handovers.windowClosed(windowId));
+
+  // These wake a stopped worker, which then connects as it starts.
+  chrome.runtime.onStartup.addListener(() => {});
+  chrome.tabs.onActivated.addListener(() => {});
+  chrome.alarms.onAlarm.addListener(() => {
+    if (failure) started = start();
+    attachments.retryDetaches();
+  });
+  chrome.alarms.create("wake", { periodInMinutes: 0.5 });
+}
+
+async function openProfile() {
+  if (profile) return;
   const [browser, host] = await Promise.all([thisBrowser(), fetch("/host.json").then((response) => response.json())]);
   const settings = await SettingsStore.open(chrome.storage.local, browser.kind, () => {
     connection.send({ type: "settings", settings: settings.current });
     publish();
   });
   profile = { browser, hostName: host.name, settings };
-  await connection.restart();
 }
 
 /** @param {chrome.runtime.Port} port */
@@ -82,13 +106,19 @@ function servePopup(port) {
   port.onDisconnect.addListener(() => popups.delete(port));
   port.onMessage.addListener(async (/** @type {import("./protocol.js").PopupRequest} */ request) => {
     await started;
-    if (request.type === "reconnect") await connection.restart();
-    else await profile.settings.change(request.changes);
+    if (request.type === "reconnect") started = start();
+    else await profile?.settings.change(request.changes);
   });
   started.then(publish);
 }
 
 function publish() {
+  if (failure) {
+    badge.show("disconnected");
+    for (const popup of popups) popup.postMessage(failure);
+    return;
+  }
+  if (!profile) return;
   /** @type {import("./protocol.js").View} */
   const view = {
     link: connection.link,
@@ -104,12 +134,13 @@ function publish() {
  * @param {Partial<import("./protocol.js").Activity>} message may have null for an empty list
  * @returns {import("./protocol.js").Activity}
  */
-function activityOf({ working, clients, tabs, actions, badSites }) {
+function activityOf({ working, clients, tabs, actions, badSites, routine }) {
   return {
     working: working ?? false,
     clients: clients ?? [],
     tabs: tabs ?? [],
     actions: actions ?? [],
     badSites: badSites ?? [],
+    routine: routine ?? null,
   };
 }

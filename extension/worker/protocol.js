@@ -17,6 +17,7 @@ export const PROTOCOL = 1;
  * @property {number[]} tabs
  * @property {{tool: string, site?: string, at: number}[]} actions
  * @property {string[]} badSites
+ * @property {{name: string, done: number, total: number} | null} routine
  */
 
 /**
@@ -34,5 +35,7 @@ export const PROTOCOL = 1;
  * @property {import("./settings.js").Settings} settings
  * @property {boolean} settingsFromNewerVersion
  */
+
+/** @typedef {{startFailure: string}} StartFailure is sent to the popup in place of a view */
 
 /** @typedef {{type: "reconnect"} | {type: "change", changes: Partial<import("./settings.js").Settings>}} PopupRequest */

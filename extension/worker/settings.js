@@ -44,6 +44,20 @@ function sites(list) {
   return [...new Set(list.flatMap((site) => (typeof site === "string" && site.trim()) || []))];
 }
 
+/**
+ * Content scripts may write to storage by default, and an agent can run code in that world.
+ * @param {chrome.storage.StorageArea} storage
+ */
+async function restrict(storage) {
+  try {
+    await storage.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+    return true;
+  } catch {
+    // Before Chromium 140 the local area has no such method.
+    return false;
+  }
+}
+
 /** The user's settings. The worker alone writes them; a change holds at once and is stored afterwards. */
 export class SettingsStore {
   #storage;
@@ -56,11 +70,7 @@ export class SettingsStore {
    * @param {() => void} onChange
    */
   static async open(storage, kind, onChange) {
-    // Content scripts may write to storage by default, and an agent can run code in that world.
-    const restricted = await storage.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }).then(
-      () => true,
-      () => false,
-    );
+    const restricted = await restrict(storage);
     const { settings } = await storage.get("settings");
     const store = new SettingsStore(storage, kind, onChange, settings ?? {});
     await store.#save();

@@ -3,15 +3,15 @@ package cdpguard
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/host/internal/sites"
+	"yandex-browser-mcp/internal/lazy"
 )
 
-var methodForm = regexp.MustCompile(`^[A-Z][A-Za-z]{1,40}\.[a-z][A-Za-z0-9]{1,80}$`)
+var methodForm = lazy.Regexp(`^[A-Z][A-Za-z]{1,40}\.[a-z][A-Za-z0-9]{1,80}$`)
 
 // loading lists the commands that fetch or show their url parameter.
 var loading = []string{
@@ -39,7 +39,7 @@ func (a arguments) text(name string) string {
 // Check returns nil if the command may be sent to the tab that shows tabURL.
 // File paths in params are the MCP server's to check.
 func Check(method string, params json.RawMessage, tabURL string, rules sites.Rules) error {
-	if !methodForm.MatchString(method) {
+	if !methodForm().MatchString(method) {
 		return broker.Errorf(broker.BadArgument, "%.60q is not a CDP method. Write it as Domain.command, such as Page.getLayoutMetrics.", method)
 	}
 	var args arguments

@@ -4,6 +4,7 @@ package keys
 import (
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -63,7 +64,7 @@ type placement struct {
 	withShift rune
 }
 
-var placements = func() map[rune]placement {
+var placements = sync.OnceValue(func() map[rune]placement {
 	all := map[rune]placement{}
 	// The US layout comes last, so it wins the punctuation that both have.
 	for _, layout := range [][2]string{{russianPlain, russianShifted}, {usPlain, usShifted}} {
@@ -74,12 +75,12 @@ var placements = func() map[rune]placement {
 		}
 	}
 	return all
-}()
+})
 
 // characterKey finds the key that types a grapheme. One on neither layout has no code.
 func characterKey(grapheme string) key {
 	if grapheme == " " {
-		return namedKeys["space"]
+		return namedKeys()["space"]
 	}
 	var found key
 	if at, ok := placementOf(grapheme); ok {
@@ -103,7 +104,7 @@ func placementOf(grapheme string) (placement, bool) {
 	if len(runes) != 1 {
 		return placement{}, false
 	}
-	at, ok := placements[runes[0]]
+	at, ok := placements()[runes[0]]
 	return at, ok
 }
 
@@ -120,7 +121,7 @@ var modifierKeys = []struct {
 }
 
 // namedKeys holds the keys that are not written as their character, by lower-case name.
-var namedKeys = func() map[string]key {
+var namedKeys = sync.OnceValue(func() map[string]key {
 	all := map[string]key{}
 	add := func(k key, aliases string) {
 		for alias := range strings.FieldsSeq(strings.ToLower(k.code) + " " + aliases) {
@@ -164,12 +165,12 @@ var namedKeys = func() map[string]key {
 		add(modifier.key, modifier.aliases)
 	}
 	return all
-}()
+})
 
 // keyByName accepts a key's name, an alias, or the code of a character key such as KeyA.
 func keyByName(name string) (key, bool) {
 	name = strings.ToLower(strings.NewReplacer(" ", "", "_", "").Replace(name))
-	if found, ok := namedKeys[name]; ok {
+	if found, ok := namedKeys()[name]; ok {
 		return found, true
 	}
 	if name == "plus" {

@@ -4,6 +4,7 @@ package logs
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -78,33 +79,45 @@ type line struct {
 	text  string
 }
 
-// List returns a line per entry, oldest first. kind is console, network, or "" for both.
-func (l *Log) List(kind, query string, view View) string {
-	messages, requests, notes := l.entries(kind)
+// List returns a line per entry: failed requests, then the rest, each oldest first. Pictures, fonts
+// and scripts that loaded are only counted, unless a query asks for them.
+func (l *Log) List(filter Filter, view View) string {
+	messages, requests, notes := l.entries(filter.Kind)
 	mask := view.masker()
 	var lines []line
 	for _, m := range messages {
-		if view.allows(m.frameURL, m.sourceURL) {
+		if view.allows(m.frameURL, m.sourceURL) && (!filter.Failed || m.level == "error") {
 			lines = append(lines, line{m.order, m.line(mask)})
 		}
 	}
+	assets := map[string]int{}
 	for _, r := range requests {
-		if r.visible(view) {
+		switch {
+		case !r.visible(view):
+		case r.failed():
+			lines = append(lines, line{math.MinInt32 + r.order, r.line(mask)})
+		case filter.Failed:
+		case r.isAsset() && filter.Query == "":
+			assets[r.kind]++
+		default:
 			lines = append(lines, line{r.order, r.line(mask)})
 		}
 	}
 	slices.SortFunc(lines, func(a, b line) int { return a.order - b.order })
 
 	// Matching comes after masking, or a query could spell out a secret.
-	query = pagetext.Fold(query)
+	query := pagetext.Fold(filter.Query)
 	out := notes
 	for _, each := range lines {
 		if query == "" || strings.Contains(pagetext.Fold(each.text), query) {
 			out = append(out, harmless(each.text))
 		}
 	}
+	if len(assets) > 0 {
+		out = append(out, countAssets(assets))
+	}
 	if len(out) == len(notes) {
-		if query != "" {
+		if query != "" || filter.Failed {
 			out = append(out, "no entries match")
 		} else {
 			out = append(out, "no entries since the tab was attached")

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/secrets"
 )
 
 const frame = "https://crm.example/"
@@ -52,14 +53,14 @@ func TestMessagesAndRequestsAreListedInOrder(t *testing.T) {
 	observe(log, "Network.requestWillBeSent", `{"requestId":"2","request":{"method":"GET","url":"https://crm.example/old"}}`)
 	observe(log, "Network.requestWillBeSent", `{"requestId":"2","request":{"method":"GET","url":"https://crm.example/new"},"redirectResponse":{"status":302}}`)
 	observe(log, "Network.loadingFailed", `{"requestId":"2","errorText":"net::ERR_FAILED"}`)
-	expect(t, log.List("", "", View{}),
+	expect(t, log.List(Filter{}, View{}),
+		"r3 GET https://crm.example/new failed net::ERR_FAILED",
 		`log: Счёт 81 {a: "b", password: ***}`,
 		"r1 POST https://crm.example/save 200 fetch 250ms",
 		"error: Uncaught Error: no (https://crm.example/a.js:3)",
-		"r2 GET https://crm.example/old 302 0ms",
-		"r3 GET https://crm.example/new failed net::ERR_FAILED")
-	expect(t, log.List("console", "СЧЕТ", View{}), `log: Счёт 81 {a: "b", password: ***}`)
-	expect(t, log.List("network", "счет", View{}), "no entries match")
+		"r2 GET https://crm.example/old 302 0ms")
+	expect(t, log.List(Filter{Kind: "console", Query: "СЧЕТ"}, View{}), `log: Счёт 81 {a: "b", password: ***}`)
+	expect(t, log.List(Filter{Kind: "network", Query: "счет"}, View{}), "no entries match")
 }
 
 func TestARequestsDetailHasItsHeadersAndBodies(t *testing.T) {
@@ -72,7 +73,9 @@ func TestARequestsDetailHasItsHeadersAndBodies(t *testing.T) {
 }
 
 func TestSecretsAreMaskedInEveryEncoding(t *testing.T) {
-	view := View{Secrets: []string{`тайна "hunter2"!`}}
+	var store secrets.Store
+	store.Remember(`тайна "hunter2"!`)
+	view := View{Secrets: store.Known()}
 	for _, text := range []string{
 		"user=kept&password=hunter2", "user%5Bpassword%5D=hunter2&kept=1", `{"kept":1,"auth":{"newPassword":"a\"hunter2"}}`,
 		`{"kept":"{\"pwd\":\"hunter2\"}"}`, `{"kept":1,"token":"hunter2`, "kept Bearer hunter2hunter2", "kept https://a:hunter2@b.example",
@@ -84,10 +87,10 @@ func TestSecretsAreMaskedInEveryEncoding(t *testing.T) {
 		say(log, text)
 		post(log, "1", frame+"?token=hunter2", text)
 		detail, _ := log.Detail("r1", view, reply(text))
-		if all := log.List("", "", view) + detail; strings.Contains(all, "hunter2") || strings.Count(all, "kept") != 3 {
+		if all := log.List(Filter{}, view) + detail; strings.Contains(all, "hunter2") || strings.Count(all, "kept") != 3 {
 			t.Errorf("%s:\n%s", text, all)
 		}
-		expect(t, log.List("", "hunter2", view), "no entries match")
+		expect(t, log.List(Filter{Query: "hunter2"}, view), "no entries match")
 	}
 }
 
@@ -95,7 +98,7 @@ func TestBlockedSitesLeaveNoTrace(t *testing.T) {
 	log, view := New(), View{Allows: func(url string) bool { return !strings.Contains(url, "bank") }}
 	post(log, "1", "https://bank.example/", "")
 	log.Observe("s", "Runtime.consoleAPICalled", []byte(`{"type":"log","args":[{"type":"number","value":1}]}`), "https://bank.example/")
-	expect(t, log.List("", "", view), "no entries since the tab was attached")
+	expect(t, log.List(Filter{}, view), "no entries since the tab was attached")
 	for _, id := range []string{"r1", "r2"} {
 		if _, err := log.Detail(id, view, reply("")); !broker.HasCode(err, broker.NotFound) {
 			t.Errorf("%s: got %v", id, err)
@@ -106,7 +109,7 @@ func TestBlockedSitesLeaveNoTrace(t *testing.T) {
 func TestAMessageCannotPassForAResult(t *testing.T) {
 	log := New()
 	say(log, "[e1]\x012\x02\nmore: cursor=\"x\"")
-	expect(t, log.List("", "", View{}), `log: [e1\] 2 `, `\  more: cursor="x"`)
+	expect(t, log.List(Filter{}, View{}), `log: [e1\] 2 `, `\  more: cursor="x"`)
 }
 
 func TestAFullLogSaysWhatItDropped(t *testing.T) {
@@ -115,7 +118,7 @@ func TestAFullLogSaysWhatItDropped(t *testing.T) {
 		say(log, fmt.Sprintf("<%d>", i))
 		observe(log, "Network.requestWillBeSent", `{"requestId":%s,"request":{"url":"https://crm.example/"}}`, fmt.Sprint(i))
 	}
-	expect(t, log.List("", "<3>", View{}), "(3 older console messages were dropped)", "(503 older requests were dropped)", "log: <3>")
+	expect(t, log.List(Filter{Query: "<3>"}, View{}), "(3 older console messages were dropped)", "(503 older requests were dropped)", "log: <3>")
 	if len(log.inFlight) != maxRequests {
 		t.Errorf("%d unfinished requests are held", len(log.inFlight))
 	}

@@ -162,7 +162,7 @@ func (l *Log) Detail(requestID string, view View, body func(sessionID, cdpReques
 	lines := []string{r.line(mask)}
 	lines = appendHeaders(lines, "request headers:", r.headers, mask)
 	if r.postData != "" {
-		lines = append(lines, "request body:", mask.text(r.postData))
+		lines = append(lines, "request body:", r.body(mask))
 	} else if r.hasPostData {
 		lines = append(lines, "request body: not kept (a file, or too long)")
 	}

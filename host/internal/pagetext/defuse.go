@@ -7,12 +7,7 @@ import (
 	"unicode/utf8"
 
 	"yandex-browser-mcp/broker"
-)
-
-// The host marks its own refs with these until the text around them is defused.
-const (
-	refOpen  = '\x01'
-	refClose = '\x02'
+	"yandex-browser-mcp/host/internal/page/script"
 )
 
 // Defuse makes one line of page text unable to pass for a ref, a result line or an error.
@@ -36,7 +31,7 @@ func DefuseLines(text string) string {
 // oneLine also repairs invalid UTF-8, as strings.Map does.
 func oneLine(text string) string {
 	return strings.Map(func(r rune) rune {
-		if breaksLine(r) && r != '\t' && r != refOpen && r != refClose {
+		if breaksLine(r) && r != '\t' && r != script.RefOpen && r != script.RefClose {
 			return ' '
 		}
 		return r
@@ -169,4 +164,14 @@ func ImitatesResult(line string) bool {
 		return true
 	}
 	return false
+}
+
+// Harmless makes one line of text from the browser, or from a page but not through our script, unable to pass for ours.
+func Harmless(text string) string {
+	return Defuse(strings.Map(func(r rune) rune {
+		if r == script.RefOpen || r == script.RefClose {
+			return -1
+		}
+		return r
+	}, text))
 }

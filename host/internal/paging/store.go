@@ -27,6 +27,8 @@ type Source struct {
 	TabID int
 	// Text is what is known already.
 	Text string
+	// Holds is how many bytes More keeps in memory, such as a PDF's.
+	Holds int
 	// More, if not nil, returns text to append, with its own line breaks. want is a hint, in characters.
 	More func(ctx context.Context, want int) (text string, done bool, err error)
 }
@@ -56,6 +58,7 @@ type kept struct {
 	tool  string
 	tabID int
 	bytes int
+	holds int
 	text  *text
 	// held is what a cursor that is not a place in a text stands for.
 	held any
@@ -66,7 +69,7 @@ func NewStore() *Store { return &Store{prefix: strings.ToLower(rand.Text()[:5])}
 
 // Start returns the first part of a source.
 func (s *Store) Start(ctx context.Context, source Source, maxChars int) (Part, error) {
-	entry := &kept{tool: source.Tool, tabID: source.TabID, text: newText(source)}
+	entry := &kept{tool: source.Tool, tabID: source.TabID, holds: source.Holds, text: newText(source)}
 	return s.read(ctx, entry, 0, maxChars)
 }
 
@@ -150,7 +153,7 @@ func (s *Store) touch(entry *kept, bytes int) {
 	if index < 0 {
 		return
 	}
-	entry.bytes = bytes
+	entry.bytes = bytes + entry.holds
 	s.kept = append(slices.Delete(s.kept, index, index+1), entry)
 	total := 0
 	for _, each := range s.kept {

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"sync"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/cdp"
 	"yandex-browser-mcp/host/internal/nativemsg"
 )
 
@@ -25,7 +27,7 @@ type Message struct {
 	Error  string          `json:"error"`
 
 	TabID       int             `json:"tabId"`
-	Tab         Tab             `json:"tab"`
+	Tab         cdp.Tab         `json:"tab"`
 	OldTabID    int             `json:"oldTabId"`
 	SourceTabID int             `json:"sourceTabId"`
 	SessionID   string          `json:"sessionId"`
@@ -46,13 +48,9 @@ type Message struct {
 	Settings json.RawMessage `json:"settings"`
 }
 
-// Refusal is an error that the browser answered a call with.
-type Refusal struct{ Message string }
-
-func (r *Refusal) Error() string { return r.Message }
-
-// Link is safe for concurrent use.
+// Link is a cdp.Conn, and is safe for concurrent use.
 type Link struct {
+	log    *slog.Logger
 	reader *nativemsg.Reader
 	writer *nativemsg.Writer
 	// outbox keeps a browser that has stopped reading from holding callers past their deadlines.
@@ -65,8 +63,9 @@ type Link struct {
 }
 
 // New makes a Link on the browser's pipes. Nothing moves until Run.
-func New(in io.Reader, out io.Writer) *Link {
+func New(in io.Reader, out io.Writer, log *slog.Logger) *Link {
 	return &Link{
+		log:     log,
 		reader:  nativemsg.NewReader(in),
 		writer:  nativemsg.NewWriter(out),
 		outbox:  make(chan []byte, outboxSize),
@@ -84,6 +83,7 @@ func (l *Link) Run(handle func(Message)) error {
 		data, err := l.reader.Next()
 		switch {
 		case errors.Is(err, nativemsg.ErrTooLarge):
+			l.log.Warn("skipped a message from the browser that is too large")
 			continue
 		case errors.Is(err, io.EOF):
 			return nil
@@ -110,7 +110,9 @@ func (l *Link) write() {
 		select {
 		case data := <-l.outbox:
 			// A pipe that cannot be written is about to end the reader too.
-			_ = l.writer.Send(data)
+			if l.writer.Send(data) != nil {
+				l.log.Warn("cannot write to the browser")
+			}
 		case <-l.closed:
 			return
 		}
@@ -140,8 +142,7 @@ type call struct {
 	Args []any  `json:"args"`
 }
 
-// Pending is a call on its way. It must be waited for.
-type Pending struct {
+type pending struct {
 	link  *Link
 	id    int64
 	reply chan Message
@@ -149,8 +150,8 @@ type Pending struct {
 }
 
 // Start sends a call. Calls start in the browser in the order of Start and Fire.
-func (l *Link) Start(name string, args ...any) *Pending {
-	pending := &Pending{link: l, reply: make(chan Message, 1)}
+func (l *Link) Start(name string, args ...any) cdp.Pending {
+	pending := &pending{link: l, reply: make(chan Message, 1)}
 	l.mu.Lock()
 	l.lastID++
 	pending.id = l.lastID
@@ -162,19 +163,13 @@ func (l *Link) Start(name string, args ...any) *Pending {
 
 // Fire sends a call whose outcome does not matter.
 func (l *Link) Fire(name string, args ...any) {
-	_ = l.Send(call{Type: "call", Name: name, Args: append([]any{}, args...)})
-}
-
-// Call sends a call and decodes its result into result, which may be nil.
-func (l *Link) Call(ctx context.Context, name string, result any, args ...any) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	if err := l.Send(call{Type: "call", Name: name, Args: append([]any{}, args...)}); err != nil {
+		l.log.Warn("a call was not sent", "method", name, "error", err)
 	}
-	return l.Start(name, args...).Wait(ctx, result)
 }
 
 // Wait decodes the call's result into result, which may be nil.
-func (p *Pending) Wait(ctx context.Context, result any) error {
+func (p *pending) Wait(ctx context.Context, result any) error {
 	defer p.link.take(p.id)
 	if p.err != nil {
 		return p.err
@@ -197,12 +192,12 @@ func decode(reply Message, result any) error {
 		// chrome.debugger wraps the protocol's errors in JSON.
 		var wrapped struct{ Message, Data string }
 		if json.Unmarshal([]byte(reply.Error), &wrapped) != nil || wrapped.Message == "" {
-			return &Refusal{reply.Error}
+			return &cdp.Refusal{Message: reply.Error}
 		}
 		if wrapped.Data != "" {
 			wrapped.Message += ": " + wrapped.Data
 		}
-		return &Refusal{wrapped.Message}
+		return &cdp.Refusal{Message: wrapped.Message}
 	case result == nil || len(reply.Result) == 0:
 		return nil
 	}

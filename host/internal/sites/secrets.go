@@ -2,19 +2,20 @@ package sites
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"yandex-browser-mcp/internal/lazy"
 )
 
 var (
-	queryPair = regexp.MustCompile(`[^\s?&#;=/"']+=[^\s&#?"]*`)
-	nameWord  = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
+	queryPair = lazy.Regexp(`[^\s?&#;=/"']+=[^\s&#?"]*`)
+	nameWord  = lazy.Regexp(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
 )
 
 // PasswordLike reports whether a field or parameter of this name holds a password or its equal.
 func PasswordLike(name string) bool {
-	words := nameWord.FindAllString(name, -1)
+	words := nameWord().FindAllString(name, -1)
 	joined := strings.ToLower(strings.Join(words, ""))
 	for _, part := range []string{
 		"password", "passwd", "passphrase", "passcode", "парол", "apikey", "privatekey",
@@ -34,7 +35,7 @@ func PasswordLike(name string) bool {
 func MaskQuery(text string, secret func(name string) bool) string {
 	var out strings.Builder
 	for {
-		pair := queryPair.FindStringIndex(text)
+		pair := queryPair().FindStringIndex(text)
 		if pair == nil {
 			return out.String() + text
 		}

@@ -1,0 +1,1 @@
+export { aim, atPoint, focusedFrame, fromScreenshot, hoverHost, throughFrame } from "../input/aim.js";

@@ -1,0 +1,1 @@
+export { asksPassword, lookFor, markOld } from "../snapshot/anew.js";

@@ -1,0 +1,2 @@
+export { markListening } from "../aria/clickable.js";
+export { markDropAreas } from "../aria/draggable.js";

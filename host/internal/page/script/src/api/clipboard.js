@@ -1,0 +1,1 @@
+export { paste, pasteIntoEditor, takeCopy, tapSource, watchCopy } from "../input/clipboard.js";

@@ -1,0 +1,1 @@
+export { nextFrame, nextTask } from "../dom/clock.js";

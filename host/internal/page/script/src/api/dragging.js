@@ -1,0 +1,1 @@
+export { begin, correction, dwell, end, lifted } from "../drag/dragging.js";

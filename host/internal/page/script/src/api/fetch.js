@@ -1,0 +1,1 @@
+export { holdsFrame, load, part } from "../content/fetch.js";

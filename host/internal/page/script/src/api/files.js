@@ -1,0 +1,1 @@
+export { addPiece, clear, drop, endFile, give, route } from "../input/files.js";

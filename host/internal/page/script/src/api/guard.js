@@ -1,0 +1,1 @@
+export { disarm } from "../input/guard.js";

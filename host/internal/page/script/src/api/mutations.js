@@ -1,0 +1,1 @@
+export { nextChange, stop } from "../track/mutations.js";

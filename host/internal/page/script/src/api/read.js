@@ -1,0 +1,1 @@
+export { next, pause, start } from "../content/read.js";

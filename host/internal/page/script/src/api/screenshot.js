@@ -1,0 +1,10 @@
+export {
+  fromFrame,
+  labelsFromFrame,
+  markers,
+  putBack,
+  rememberAroundFrame,
+  reveal,
+  settledFromFrame,
+  view,
+} from "../input/screenshot.js";

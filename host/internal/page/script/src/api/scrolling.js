@@ -1,0 +1,1 @@
+export { aim, finish, retell, reveal } from "../input/scrolling.js";

@@ -1,0 +1,1 @@
+export { passwordValues } from "../dom/secrets.js";

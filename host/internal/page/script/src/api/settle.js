@@ -1,0 +1,1 @@
+export { begin, end, settle, sumUp } from "../input/settle.js";

@@ -1,0 +1,1 @@
+export { awaitChange, describe, search, showsFrame } from "../targets/search.js";

@@ -1,0 +1,1 @@
+export { seek, watchAll } from "../snapshot/text-search.js";

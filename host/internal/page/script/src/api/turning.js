@@ -1,0 +1,1 @@
+export { areTwins, control, placeOfControl, placeOfRows, rows } from "../content/turning.js";

@@ -1,0 +1,41 @@
+// Selects that a page draws without ARIA, known by how they are built.
+
+import { tidy } from "../dom/text.js";
+
+const MOST_PARTS = 5;
+
+/** @param {Element} element */
+export function isUnmarkedSelect(element) {
+  if (!(element.nextElementSibling || element.previousElementSibling) || element.hasAttribute("role")) return false;
+  if (element instanceof HTMLButtonElement) return element.type === "button" && showsChoice(element);
+  return tagsBefore(element) !== null;
+}
+
+/**
+ * A button shows the value, a hidden input keeps it, and a list beside them has the options.
+ * @param {HTMLButtonElement} button
+ */
+function showsChoice(button) {
+  const holder = button.parentElement;
+  if (!holder || holder === button.form || holder.childElementCount > MOST_PARTS) return false;
+  const list = holder.querySelector(":scope > :is(ul,ol)");
+  if (!list || !holder.querySelector(":scope > input[type=hidden]")) return false;
+  const shown = tidy(button.textContent);
+  return button.labels.length > 0 || [...list.children].some((item) => tidy(item.textContent) === shown);
+}
+
+/**
+ * The list of what has been chosen, if the field is a bare input that shares a frame with one.
+ * @param {Element} field
+ */
+export function tagsBefore(field) {
+  if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.autocomplete !== "off") return null;
+  const [before, holder] = [field.previousElementSibling, field.parentElement];
+  if (!holder || !before?.matches("ul,ol,:has(> ul:only-child,> ol:only-child)")) return null;
+  return !hasFrame(getComputedStyle(field)) && hasFrame(getComputedStyle(holder)) ? before : null;
+}
+
+/** @param {CSSStyleDeclaration} style */
+export function hasFrame(style) {
+  return style.borderLeftWidth !== "0px" && style.borderBottomWidth !== "0px";
+}

@@ -1,0 +1,177 @@
+// What a person can see of an element.
+import { drawnBy } from "./imagemaps.js";
+import { closest, elementAt, parentOf } from "./tree.js";
+
+export const SHOWN = 0;
+/** Rendered but not legible, like screen-reader text or a button that appears on hover. Its controls count. */
+export const FAINT = 1;
+/** Inside a collapsed box. A positioned descendant may still escape it. */
+export const CLIPPED = 2;
+export const GONE = 3;
+
+const FIELDS = new Set(["input", "textarea", "select"]);
+const IN_FLOW = new Set(["inline", "inline-block", "inline-flex", "table-row", "table-cell"]);
+const SMALLEST_TEXT = 2;
+const FAR_OFF_SCREEN = -999;
+
+/**
+ * The element's sight, given its parent's. `visibility` is apart, since a child can undo it.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ * @param {number} inherited
+ */
+export function visibilityOf(element, style, display, inherited) {
+  if (display === "none") return GONE;
+  if (display === "contents") return inherited;
+  // Each read of a style counts in a walk, and an element out of the flow would have become a block.
+  const position = IN_FLOW.has(display) ? "static" : style.position;
+  let sight = inherited === CLIPPED && escapesClipping(element, position) ? SHOWN : inherited;
+  if (sight === CLIPPED && position === "absolute" && isEditorProxy(element)) return FAINT;
+  if (style.opacity === "0") {
+    if (style.pointerEvents === "none" && !FIELDS.has(element.localName)) return GONE;
+    sight = Math.max(sight, FAINT);
+  }
+  if (position === "absolute" || position === "fixed") {
+    sight = Math.max(sight, sightOfPlaced(element, style, position));
+  }
+  if (
+    display !== "inline" &&
+    !display.startsWith("table") &&
+    (style.transform !== "none" || style.scale !== "none") &&
+    isMovedAway(element)
+  ) {
+    return FIELDS.has(element.localName) ? Math.max(sight, FAINT) : CLIPPED;
+  }
+  if (display !== "inline" && display !== "table-row" && style.overflowY !== "visible" && !isPageBox(element)) {
+    const side = Math.min(element.clientWidth, element.clientHeight);
+    if (side === 0 && !FIELDS.has(element.localName) && element instanceof HTMLElement) return CLIPPED;
+    if (side === 1) sight = Math.max(sight, FAINT);
+  }
+  return sight;
+}
+
+/**
+ * Screen-reader text is put far away or clipped to nothing, and a closed drawer waits beside the viewport.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} position
+ */
+function sightOfPlaced(element, style, position) {
+  if (/^rect\([01]px, [01]px,/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return FAINT;
+  if (position === "fixed" && element instanceof HTMLElement && !element.offsetParent) {
+    const box = element.getBoundingClientRect();
+    const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    // A frame that is out of sight may have no viewport to be outside of.
+    if (!outside || box.width === 0 || box.height === 0 || innerWidth === 0) return SHOWN;
+    return element.matches("a,button,input,textarea,select") || element.contains(document.activeElement)
+      ? FAINT
+      : CLIPPED;
+  }
+  if (Number.parseFloat(style.left) <= FAR_OFF_SCREEN && element.getBoundingClientRect().right <= 0) {
+    // What is kept from screen readers too is a closed panel.
+    return element.ariaHidden === "true" && !FIELDS.has(element.localName) ? CLIPPED : FAINT;
+  }
+  const above = Number.parseFloat(style.top) <= FAR_OFF_SCREEN && element.getBoundingClientRect().bottom + scrollY <= 0;
+  // A list that grows upwards does keep its rows there.
+  return above && !isScrolledUpTo(element) ? FAINT : SHOWN;
+}
+
+/** @param {Element} element */
+function isScrolledUpTo(element) {
+  return (
+    closest(
+      parentOf(element),
+      (area) => !isPageBox(area) && area.scrollHeight > area.clientHeight + 1 && clipsAcross(area),
+    ) !== null
+  );
+}
+
+/** @param {Element} element */
+function clipsAcross(element) {
+  return getComputedStyle(element).overflowX !== "visible";
+}
+
+/**
+ * Whether a transform has shrunk the element to nothing, or slid it, as a whole pane, out of its window.
+ * @param {Element} element
+ */
+function isMovedAway(element) {
+  if (!(element instanceof HTMLElement) || element.offsetWidth === 0 || element.offsetHeight === 0) return false;
+  const box = element.getBoundingClientRect();
+  if (box.width < 1 || box.height < 1) return true;
+  const holder = closest(parentOf(element), clipsAcross);
+  if (!holder || !/hidden|clip/.test(getComputedStyle(holder).overflowX)) return false;
+  const view = holder.getBoundingClientRect();
+  const isPane = box.width >= 0.8 * view.width && getComputedStyle(element).position !== "fixed";
+  return isPane && (box.left >= view.right - 1 || box.right <= view.left + 1);
+}
+
+/**
+ * A code editor draws its own text, and takes the keys through a textarea alone in a box of no size.
+ * @param {Element} element
+ */
+export function isEditorProxy(element) {
+  const box = element.localName === "textarea" ? element.parentElement : null;
+  return box?.childElementCount === 1 && box.clientHeight === 0 && (box.parentElement?.clientHeight ?? 0) > 0;
+}
+
+/** @param {Element} element */
+export function isPageBox(element) {
+  return element === document.body || element === document.documentElement;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} position
+ */
+function escapesClipping(element, position) {
+  if (position === "fixed") return true;
+  if (position !== "absolute" || !(element instanceof HTMLElement)) return false;
+  const container = element.offsetParent;
+  if (!container || visibilityInPage(container) < CLIPPED) return true;
+  // The handle of a closed drawer sticks out of it.
+  const box = element.getBoundingClientRect();
+  return element.contains(elementAt(box.x + box.width / 2, box.y + box.height / 2));
+}
+
+/**
+ * The element's sight, with all its ancestors considered.
+ * @param {Element} element
+ */
+export function visibilityInPage(element) {
+  const chain = [];
+  for (let link = /** @type {Element | null} */ (drawnBy(element)); link; link = parentOf(link)) chain.push(link);
+  let sight = SHOWN;
+  for (const link of chain.reverse()) {
+    const style = getComputedStyle(link);
+    sight = visibilityOf(link, style, style.display, sight);
+    if (sight === GONE) break;
+  }
+  return sight;
+}
+
+/**
+ * Whether the element has a box that is not hidden. It may still be transparent or clipped.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isRendered(element) {
+  if (drawnBy(element).checkVisibility({ visibilityProperty: true })) return true;
+  if (getComputedStyle(element).display !== "contents") return false;
+  const parent = parentOf(element);
+  return parent !== null && isRendered(parent);
+}
+
+/** @param {Element} element */
+export function isVisible(element) {
+  return isRendered(element) && visibilityInPage(element) < CLIPPED;
+}
+
+/**
+ * Whether text in this style is hidden, or too small to be read.
+ * @param {CSSStyleDeclaration} style
+ */
+export function hidesText(style) {
+  return style.visibility !== "visible" || Number.parseFloat(style.fontSize) < SMALLEST_TEXT;
+}

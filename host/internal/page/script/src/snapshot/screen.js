@@ -1,0 +1,70 @@
+// What is on the screen now.
+
+import { isSecretField } from "../dom/secrets.js";
+import { quote, tidy } from "../dom/text.js";
+import { focusedElement, parentOf } from "../dom/tree.js";
+import { overlaps, viewInside, viewOf } from "../dom/viewport.js";
+import { NearbyCoverage } from "./coverage.js";
+
+const FEW_CHILDREN = 60;
+const SELECTION_SHOWN = 200;
+
+/** Leaves out what lies outside the viewport, or outside a scrolling area or another box that clips it. */
+export class ScreenCoverage extends NearbyCoverage {
+  /** @param {{root?: Element, selectors?: boolean}} options */
+  constructor(options) {
+    super({ ...options, margin: 0 });
+    /** @type {WeakMap<Element, import("../dom/viewport.js").Edges>} Where each element's content can show. */
+    this.views = new WeakMap();
+  }
+
+  /**
+   * @override
+   * @type {NearbyCoverage["enter"]}
+   */
+  enter(element, style, display, sight, parent) {
+    // A row is shown whole or not at all.
+    if (!parent.row) {
+      const inFlow = !/absolute|fixed/.test(style.position);
+      const view = (inFlow && this.views.get(parentOf(element) ?? element)) || viewOf(element);
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const spills = style.overflow === "visible";
+      const reach = {
+        left,
+        top,
+        right: Math.max(right, spills ? left + element.scrollWidth : right),
+        bottom: Math.max(bottom, spills ? top + element.scrollHeight : bottom),
+      };
+      if (right > left && bottom > top && !overlaps(reach, view) && !holdsPinned(element)) return null;
+      this.views.set(element, viewInside(view, element, style));
+    }
+    return super.enter(element, style, display, sight, parent);
+  }
+
+  /**
+   * @override
+   * @type {NearbyCoverage["choose"]}
+   */
+  choose(level) {
+    return level.element.childElementCount > FEW_CHILDREN ? super.choose(level) : null;
+  }
+}
+
+/**
+ * A header that has scrolled away may hold a bar that has not.
+ * @param {Element} element
+ */
+function holdsPinned(element) {
+  return (
+    element.childElementCount <= 3 &&
+    [...element.children].some((child) => getComputedStyle(child).position === "fixed")
+  );
+}
+
+/** A line for the text that is selected, in the page or in the focused field, or "". */
+export function selectionLine() {
+  const focused = focusedElement();
+  if (focused && isSecretField(focused)) return "";
+  const text = tidy(String(getSelection() ?? "").slice(0, 4 * SELECTION_SHOWN));
+  return text ? `(selected text: ${quote(text, SELECTION_SHOWN)})` : "";
+}

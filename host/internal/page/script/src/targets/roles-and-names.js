@@ -1,0 +1,70 @@
+// Finds elements by the role and name that a snapshot prints for them.
+import { clickability } from "../aria/clickable.js";
+import { contentText, iconOf, nameOf } from "../aria/names.js";
+import { CONTROL_SELECTOR, controlRole } from "../aria/roles.js";
+import { isInnerToggle } from "../aria/widgets.js";
+import { fold } from "../dom/text.js";
+import { DIALOG } from "../track/captions.js";
+
+/** @type {Record<string, string>} What is printed with a role, and is no control. */
+const STRUCTURES = {
+  dialog: DIALOG,
+  heading: "h1,h2,h3,h4,h5,h6",
+  img: "img,svg",
+  frame: "iframe,frame",
+  row: "tr",
+  cell: "td,th",
+  listitem: "li",
+  group: "fieldset,[role=radiogroup]",
+};
+
+/**
+ * @param {string} role lower-case letters
+ * @param {import("./scopes.js").Root} root
+ */
+export function withRole(role, root) {
+  if (role === "clickable") return [...root.querySelectorAll("*")].filter(isClickable);
+  const structure = Object.hasOwn(STRUCTURES, role) ? STRUCTURES[role] : role;
+  const controls = [...root.querySelectorAll(CONTROL_SELECTOR)].filter(
+    (element) => controlRole(element) === role && !isInnerToggle(element),
+  );
+  const others = [...root.querySelectorAll(`${structure},[role=${role}]`)].filter((element) => !controlRole(element));
+  return [...controls, ...others];
+}
+
+/** @param {Element} element */
+function isClickable(element) {
+  const points = (/** @type {Element | null} */ box) => box !== null && getComputedStyle(box).cursor === "pointer";
+  return !controlRole(element) && clickability(element, points(element) && !points(element.parentElement)) !== "";
+}
+
+/**
+ * The name, and the icon's if the name has no letters.
+ * @param {Element} element
+ * @param {string} role
+ */
+export function namesOf(element, role) {
+  const name = nameOf(element, role) || (/^(heading|cell|listitem)$/.test(role) ? contentText(element) : "");
+  return (/\p{L}/u.test(name) ? [name] : [name, iconOf(element)]).filter(Boolean);
+}
+
+/**
+ * A name without the counter, access key, asterisk or colon at its end.
+ * @param {string} name
+ */
+export function plainName(name) {
+  return name.replace(/(\s*(\(\d+\+?\)|\[\w\]|[*:]))+$/, "") || name;
+}
+
+/**
+ * "Удалить" is never "Удалить всё". Only a name that a snapshot has cut short matches by its start.
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} wanted folded
+ */
+export function hasName(element, role, wanted) {
+  const cut = wanted.length > 40 && wanted.endsWith("…");
+  return namesOf(element, role)
+    .map(fold)
+    .some((name) => name === wanted || plainName(name) === wanted || (cut && name.startsWith(wanted.slice(0, -1))));
+}

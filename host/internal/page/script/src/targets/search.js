@@ -1,0 +1,284 @@
+// Finds what a description, a text= or a CSS target names in this document.
+
+import { contentText, nameOf } from "../aria/names.js";
+import { CONTROL_SELECTOR, controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
+import { nextFrame } from "../dom/clock.js";
+import { ownerOf } from "../dom/frames.js";
+import { openModal } from "../dom/modal.js";
+import { select } from "../dom/selectors.js";
+import { fold } from "../dom/text.js";
+import { closest, contains, elementAt, parentOf, rootsIn } from "../dom/tree.js";
+import { CLIPPED, isRendered, isVisible, SHOWN, visibilityInPage } from "../dom/visibility.js";
+import { controlAround, isStoodInFor, mention } from "../snapshot/controls.js";
+import { POPUP } from "../track/captions.js";
+import { besideOf, elementOf, idOf } from "../track/identity.js";
+import { currentMoment } from "../track/moment.js";
+import { nextChange, version } from "../track/mutations.js";
+import { hasName, withRole } from "./roles-and-names.js";
+import { boxesWith, narrow } from "./scopes.js";
+
+const LISTED = 5;
+const CHECKED = 200;
+const NAMED_BY_ATTRIBUTE = "[aria-label],[aria-labelledby],[title],[placeholder],[alt],input";
+
+/** @typedef {{role: string, name: string, in: string[] | null}} Described */
+
+/**
+ * @param {string | Described} target
+ * @param {boolean} hiddenFiles a hidden file input counts
+ */
+export function search(target, hiddenFiles) {
+  currentMoment();
+  const text = typeof target === "string" ? /^text=(.*)/s.exec(target)?.[1] : target.name;
+  let candidates;
+  if (typeof target !== "string") candidates = described(target, rootsIn(document));
+  else candidates = text === undefined ? select(target) : withText(text);
+  const { matches, rank } = best(candidates, text, hiddenFiles);
+  return {
+    rank,
+    nearest: matches.length === 0 && typeof target !== "string" ? nearestTo(target) : [],
+    count: matches.length,
+    hidden: matches.length === 0 ? candidates.length : 0,
+    matches: matches
+      .slice(0, LISTED)
+      .map((element) => ({ id: idOf(element), mention: mention(element) + besideOf(element) })),
+  };
+}
+
+/**
+ * @param {Described} target
+ * @param {import("./scopes.js").Root[]} roots
+ * @returns {Element[]}
+ */
+export function described({ role, name, in: places }, roots) {
+  const wanted = fold(name);
+  const scopes = [...(places ?? [])];
+  const inScope = (/** @type {Element[]} */ found) =>
+    scopes.reduceRight((left, words) => narrow(left, words, roots), found);
+  if (!role && !name) return inScope(boxesWith(scopes.shift() ?? "", roots));
+  if (!role) return inScope(wanted ? namedOrSaying(wanted, roots).filter((one) => isCalled(one, wanted)) : []);
+  const all = roots.flatMap((root) => withRole(role, root));
+  const named = inScope(all.filter((one) => !name || hasName(one, role, wanted)));
+  if (!NAMED_BY_CONTENT.has(role) || named.some(isVisible)) return named;
+  // A person, and a row in a snapshot, call a control by the words on it and not by its label for screen readers.
+  const shows = (/** @type {Element} */ one) => one.hasAttribute("aria-label") && fold(contentText(one)) === wanted;
+  return [...new Set([...named, ...inScope(all.filter(shows))])];
+}
+
+/**
+ * Controls with the name in part, or with another role. They are offered, and never acted on.
+ * @param {Described} target
+ */
+function nearestTo({ name, in: places }) {
+  const wanted = fold(name);
+  if (!wanted) return [];
+  const roots = rootsIn(document);
+  let near = roots
+    .flatMap((root) => [...root.querySelectorAll(CONTROL_SELECTOR)])
+    .filter((control) => fold(nameOf(control, controlRole(control))).includes(wanted));
+  for (const words of places ?? []) near = narrow(near, words, roots);
+  return near.slice(0, CHECKED).filter(isVisible).slice(0, LISTED).map(mention);
+}
+
+/**
+ * The visible candidates that win. Their rank lets the host compare frames.
+ * @param {Element[]} candidates
+ * @param {string | undefined} text what they were found by; a selector has none, and no favourites
+ * @param {boolean} hiddenFiles
+ */
+export function best(candidates, text, hiddenFiles) {
+  /** @type {Element[]} */
+  let matches = [];
+  for (const element of candidates) {
+    if (isVisible(element) || isStoodInFor(element) || (hiddenFiles && element.matches("input[type=file]"))) {
+      matches.push(element);
+    }
+    // A popup is drawn last, after however long a list.
+    if (matches.length === CHECKED) {
+      matches.push(...candidates.slice(-LISTED * 4).filter((last) => !matches.includes(last) && isVisible(last)));
+      break;
+    }
+  }
+  if (text === undefined || matches.length === 0) return { matches: distinct(matches, false), rank: 0 };
+  const modal = matches.length > 1 || window.length > 0 ? openModal() : null;
+  const wanted = fold(text);
+  /** @param {Element} element */
+  const rankOf = (element) => {
+    const inModal = modal !== null && contains(modal, element);
+    return (isInOpenPopup(element, modal) ? 4 : 0) + (inModal ? 2 : 0);
+  };
+  const ranks = matches.map(rankOf);
+  const front = Math.max(...ranks);
+  matches = distinct(
+    matches.filter((_, index) => ranks[index] === front),
+    true,
+  );
+  const exact = matches.filter((element) => isCalled(element, wanted));
+  return exact.length > 0 ? { matches: exact, rank: front + 1 } : { matches, rank: front };
+}
+
+/**
+ * Whether the element is in a menu, list or dialog that floats over the page, and over the modal if there is one.
+ * @param {Element} element
+ * @param {Element | null} modal
+ */
+function isInOpenPopup(element, modal) {
+  const popup = closest(element, (box) => box.matches(POPUP));
+  if (!popup || (modal && contains(popup, modal))) return false;
+  // A side bar may be a fixed menu, so a popup that is not small covers nothing for certain.
+  const floating = [popup, parentOf(popup), parentOf(parentOf(popup) ?? popup)].some(
+    (box) =>
+      box &&
+      box !== modal &&
+      /absolute|fixed/.test(getComputedStyle(box).position) &&
+      box.clientHeight < innerHeight * 0.9,
+  );
+  const { x, y, width, height } = popup.getBoundingClientRect();
+  return floating && contains(popup, elementAt(x + width / 2, y + height / 2));
+}
+
+/**
+ * Whether that is all of the element's name or text, and not a part.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+function isCalled(element, wanted) {
+  const role = controlRole(element);
+  const names = [nameOf(element, role), element.getAttribute("placeholder"), shownText(element)];
+  // Text that stands beside a badge or a field is whole by itself.
+  return !role || names.some((name) => squeeze(fold(name)) === squeeze(wanted));
+}
+
+/**
+ * A label and its field count as one, and so do a wrapper and what it wraps.
+ * @param {Element[]} matches
+ * @param {boolean} byText
+ */
+function distinct(matches, byText) {
+  return matches.filter((element) => {
+    if (controlRole(element)) return true;
+    const control = controlAround(element);
+    if (control && matches.includes(control)) return false;
+    return !byText || !matches.some((other) => other !== element && contains(element, other));
+  });
+}
+
+/** @param {string} text */
+function withText(text) {
+  const wanted = fold(text);
+  const found = namedOrSaying(wanted);
+  const unquoted = /^(["']).+\1$/.test(wanted) ? wanted.slice(1, -1) : "";
+  return found.length === 0 && unquoted ? namedOrSaying(unquoted) : found;
+}
+
+/**
+ * @param {string} wanted
+ * @param {import("./scopes.js").Root[]} [roots]
+ */
+function namedOrSaying(wanted, roots = rootsIn(document)) {
+  const squeezed = squeeze(wanted);
+  const start = startPattern(squeezed);
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (const root of roots) {
+    for (const element of root.querySelectorAll(NAMED_BY_ATTRIBUTE)) {
+      const texts = [nameOf(element, controlRole(element)), element.getAttribute("placeholder")];
+      if (texts.some((name) => name && squeeze(fold(name)) === squeezed)) found.add(partOfControl(element));
+    }
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = /** @type {Text} */ (walker.currentNode);
+      if (node.length > wanted.length + 500 || !start.test(node.data)) continue;
+      const own = squeeze(fold(node.data));
+      const speaker = own && squeezed.startsWith(own) ? elementSaying(node, own, squeezed) : null;
+      if (speaker) found.add(partOfControl(speaker));
+    }
+  }
+  return [...found];
+}
+
+/** @param {string} text */
+function squeeze(text) {
+  return text.replaceAll(" ", "");
+}
+
+/**
+ * A quick test that spares most text nodes the folding.
+ * @param {string} squeezed
+ */
+function startPattern(squeezed) {
+  const first = [...squeezed][0] ?? "";
+  if (!/[\p{L}\p{N}]/u.test(first)) return /\S/;
+  const forms = new Set([first, first.normalize("NFD")[0], first === "е" ? "ё" : first]);
+  return new RegExp(`^[^\\p{L}\\p{N}]*[${[...forms].join("")}]`, "iu");
+}
+
+/**
+ * The innermost element whose whole text, beginning with this node, is the one wanted.
+ * @param {Text} node
+ * @param {string} own the node's text
+ * @param {string} squeezed
+ */
+function elementSaying(node, own, squeezed) {
+  const parent = parentOf(node);
+  if (!parent || /^(script|style|title|option|textarea)$/.test(parent.localName)) return null;
+  let speaker = own === squeezed && isWholeLabel(node) ? parent : null;
+  for (let element = /** @type {Element | null} */ (parent); element && !speaker; element = parentOf(element)) {
+    const role = controlRole(element);
+    const text = squeeze(fold(NAMED_BY_CONTENT.has(role) ? nameOf(element, role) : shownText(element)));
+    if (text === squeezed || (role && squeeze(fold(shownText(element))) === squeezed)) speaker = element;
+    else if (text.length >= squeezed.length) return null;
+  }
+  if (!speaker || !isRendered(speaker)) return speaker && partOfControl(speaker) === speaker ? speaker : null;
+  // Screen-reader text names its control, but is nothing to click by itself.
+  const sight = visibilityInPage(speaker);
+  return sight === SHOWN || (sight < CLIPPED && controlAround(speaker)) ? speaker : null;
+}
+
+/**
+ * Whether the node is all of its element's own text, with at most a badge, an icon or a field beside it.
+ * @param {Text} node
+ */
+function isWholeLabel(node) {
+  return [...(node.parentNode?.childNodes ?? [])].every(
+    (sibling) => sibling === node || !(sibling instanceof Text) || !sibling.data.trim(),
+  );
+}
+
+/** @param {Element} element */
+function shownText(element) {
+  return element instanceof HTMLElement ? element.innerText : element.textContent;
+}
+
+/**
+ * The control whose name or label the element is, else the element.
+ * @param {Element} element
+ */
+function partOfControl(element) {
+  const control = controlAround(element);
+  if (!control) return element;
+  const label = closest(element, (ancestor) => ancestor instanceof HTMLLabelElement);
+  if (label && !control.contains(element)) return isRendered(control) || isStoodInFor(control) ? control : element;
+  return NAMED_BY_CONTENT.has(controlRole(control)) ? control : element;
+}
+
+/** @param {string} frameId */
+export function showsFrame(frameId) {
+  const owner = ownerOf(frameId);
+  return owner !== null && isVisible(owner);
+}
+
+/** @param {number} id */
+export function describe(id) {
+  const element = elementOf(id);
+  return { mention: mention(element), visible: isVisible(element) || isStoodInFor(element), version: version() };
+}
+
+/**
+ * Resolves a frame after the next change, or after that long.
+ * @param {number} ms
+ */
+export async function awaitChange(ms) {
+  await nextChange(version(), ms);
+  await nextFrame();
+}

@@ -1,0 +1,354 @@
+// Brings a drawn select, with one value or several, to the options that are wanted.
+
+import { nameOf } from "../aria/names.js";
+import { isUnmarkedSelect } from "../aria/unmarked-selects.js";
+import { isHandle, nativeSelectBehind, shownValue, widgetBox } from "../aria/widgets.js";
+import { nextFrame } from "../dom/clock.js";
+import { Failure } from "../dom/failure.js";
+import { quote, tidy } from "../dom/text.js";
+import { contains, focusedElement, parentOf } from "../dom/tree.js";
+import { isTextField } from "../input/editable.js";
+import { mention } from "../snapshot/controls.js";
+import { isWritable, List } from "./list.js";
+import { holdsWords, isTicked, leavesPage, looksTicked, optionsIn, plain, shortens } from "./options.js";
+import { shownUnder } from "./popup.js";
+import { attempt, click, eventually, leave, press, Undelivered, until, write } from "./steps.js";
+
+/**
+ * @template [T=void]
+ * @typedef {import("./steps.js").Work<T>} Work
+ */
+
+const SHOWING_MS = 500;
+/** Many fields wait a little after a blur, for a click on their list, before they drop text that is no option. */
+export const BLUR_MS = 300;
+const REMOVES = /clear|remove|delete|close|очист|удал|убрать|сброс/i;
+
+/**
+ * The texts that a drawn select shows as its value.
+ * @param {Element} field
+ */
+export function shownChoices(field) {
+  const native = nativeSelectBehind(field);
+  if (native) return [...native.selectedOptions].filter(({ value }) => value).map(({ label }) => tidy(label));
+  if (field.matches("[role=listbox],[role=tree]")) {
+    const chosen = optionsIn([field]).filter((option) => isTicked(option) ?? option.element.ariaSelected === "true");
+    if (chosen.length > 0 || !field.ariaExpanded) return chosen.map(({ label }) => label);
+  }
+  const { chosen, typed } = shownValue(field);
+  return [...chosen.map((text) => text.replace(/^[×✕]\s*|\s*[×✕]$/, "")), tidy(typed)].filter(Boolean);
+}
+
+/**
+ * @param {Element} field
+ * @param {string} given
+ * @returns {Work<import("./steps.js").Ending>}
+ */
+export async function* choose(field, given) {
+  const shown = () => shownChoices(field).join(", ");
+  if (isWritable(field) && field.value && focusedElement() === field) {
+    // Text that has only been typed is not yet the field's value.
+    const typed = shown();
+    await leave();
+    await until(() => shown() !== typed, BLUR_MS);
+  }
+  if (shown() === tidy(given)) return { reading: shown() };
+  const select = new Select(field);
+  try {
+    const wanted = given.trim() ? yield* select.resolve(given) : [];
+    if (wanted) yield* select.bringTo(wanted);
+    const beside = select.showsBeside && `now with ${quote(select.held().join(", "), 100)}`;
+    const remark = (!wanted && select.list.remarkOn(given)) || beside || "";
+    return { reading: shown(), remark };
+  } catch (error) {
+    if (!(error instanceof Failure || error instanceof Undelivered) || !field.isConnected) throw error;
+    yield* select.restore();
+    const now = select.showsBeside ? select.held().join(", ") : shown();
+    error.message += select.isAsBefore() ? " It keeps its old value." : ` It now holds ${quote(now, 100)}.`;
+    throw error;
+  }
+}
+
+/** @param {string} text */
+function piecesOf(text) {
+  return text.split(/[,\n]/).map(tidy).filter(Boolean);
+}
+
+class Select {
+  /** @param {Element} field */
+  constructor(field) {
+    this.field = field;
+    this.list = new List(field);
+    this.old = shownChoices(field);
+    const { typed, chosen } = shownValue(field);
+    this.oldText = typed;
+    // A select that draws its value, or keeps it in a hidden input, uses its own input only as a filter.
+    const keepsApart = chosen.length > 0 || widgetBox(field).querySelector("input[type=hidden]") !== null;
+    this.mayTakeText = isWritable(field) && !keepsApart;
+    this.oldBeside = this.beside();
+    /** The trigger is only a caption, and what is chosen is listed next to it. */
+    this.showsBeside = false;
+    this.takesSeveral = false;
+    /** @type {Map<string, import("./options.js").Option>} The option that was clicked for each label. */
+    this.taken = new Map();
+    /** @type {Map<string, import("./options.js").Option>} An option that has just been found, to save a second search. */
+    this.atHand = new Map();
+  }
+
+  /** The texts around the field, up to the next field. */
+  beside() {
+    const box = widgetBox(this.field);
+    const around = parentOf(box);
+    if (!around || around.querySelectorAll("[role=combobox]").length > 1) return [];
+    const parts = [...shownUnder(around)].filter((part) => !contains(box, part) && !this.list.popup.layerOf(part));
+    return parts.filter(holdsWords).map((part) => tidy(part.textContent));
+  }
+
+  /** What the field held at first. */
+  formerly() {
+    if (this.showsBeside) return this.oldBeside.filter((text) => this.list.has(text));
+    return this.old.flatMap((text) => (this.takesSeveral && !this.list.has(text) ? piecesOf(text) : text));
+  }
+
+  isAsBefore() {
+    const [now, then] = this.showsBeside ? [this.held(), this.formerly()] : [shownChoices(this.field), this.old];
+    return now.toSorted().join() === then.toSorted().join();
+  }
+
+  /** The values that the field holds, one by one. */
+  held() {
+    const { list } = this;
+    if (this.showsBeside) return this.beside().filter((text) => list.has(text));
+    const shown = shownChoices(this.field).flatMap((text) => {
+      const pieces = piecesOf(text);
+      const joined = !list.has(text) && (this.takesSeveral || pieces.every((piece) => list.has(piece)));
+      return joined ? pieces : [text];
+    });
+    // With many chosen, a field may show only their number.
+    const counted = shown.some((text) => /\d/.test(text) && !list.has(text));
+    const ticked = counted ? [...list.ticks].filter(([, on]) => on).map(([label]) => label) : [];
+    return [...new Set([...shown, ...ticked])];
+  }
+
+  /**
+   * Whether a shown text stands for a label. A field may show the option that was clicked in a shorter or longer form.
+   * @param {string} text
+   * @param {string} label
+   */
+  means(text, label) {
+    if (plain(text) === plain(label)) return true;
+    const option = this.taken.get(label);
+    if (!option) return false;
+    if ([option.label, ...option.lines].some((line) => plain(line) === plain(text))) return true;
+    const sharesLine = option.lines.some((line) => ` ${plain(text)} `.includes(` ${plain(line)} `));
+    const isList = piecesOf(text).filter((piece) => this.list.has(piece)).length > 1 && this.takesSeveral;
+    const isOurQuery = plain(text) === plain(this.list.queryFor(label));
+    return !this.list.has(text) && !isList && !isOurQuery && (sharesLine || shortens(text, option));
+  }
+
+  /** @param {string} label */
+  holds(label) {
+    // What we typed to find an option is not a choice yet.
+    if (this.list.filtered?.value && !this.taken.has(label) && plain(this.list.filtered.value) === plain(label))
+      return false;
+    return this.held().some((text) => this.means(text, label));
+  }
+
+  /**
+   * Values that are not wanted. A text that is neither an option nor a tag is only a caption.
+   * @param {string[]} wanted
+   */
+  surplus(wanted) {
+    const whole = shownChoices(this.field);
+    const isValue = (/** @type {string} */ text) =>
+      wanted.length === 0 || this.list.has(text) || !whole.includes(text) || this.crossOf(text, false);
+    return this.held().filter((text) => !wanted.some((label) => this.means(text, label)) && isValue(text));
+  }
+
+  /**
+   * Says which options a value names, having made sure of each, or null if the field has taken it as text.
+   * @param {string} given
+   * @returns {Work<string[] | null>}
+   */
+  async *resolve(given) {
+    const { list } = this;
+    yield* list.open();
+    // A list may leave out the options that are tags already.
+    for (const tag of this.old) if (this.crossOf(tag, false)) list.seen.set(plain(tag), tag);
+    const options = list.options();
+    const listedBeside = options.filter(({ label }) => this.oldBeside.some((text) => plain(text) === plain(label)));
+    this.showsBeside =
+      !isTextField(this.field) &&
+      !this.old.some((text) => list.has(text)) &&
+      listedBeside.some((option) => looksTicked(option, options));
+    if (this.old.some((text) => plain(text) === plain(given)) && list.has(given)) return [given];
+    const pieces = piecesOf(given);
+    const isList = () => pieces.length > 1 && !list.has(given) && pieces.some((piece) => list.has(piece));
+    const surelyList = isList() && (list.ticks.size > 0 || pieces.every((piece) => list.has(piece)));
+    if (!surelyList) {
+      let found = yield* list.find(given);
+      const mayStay = list.filtered === this.field && this.mayTakeText && (!found || leavesPage(found));
+      if (mayStay && (yield* this.keepsText(given))) return null;
+      if (mayStay && found) found = yield* list.find(given);
+      if (!found && list.filtered) found = yield* list.findLoosely(given, !this.oldText);
+      if (found) {
+        this.atHand.set(given, found);
+        return [given];
+      }
+      if (!isList()) throw list.lacks(given);
+    }
+    this.takesSeveral = true;
+    const labels = [];
+    for (let from = 0, to = 0; from < pieces.length; from = to) {
+      // An option may have a comma of its own.
+      for (to = pieces.length; to > from + 1 && !list.has(pieces.slice(from, to).join(", ")); ) to--;
+      labels.push(pieces.slice(from, to).join(", "));
+    }
+    for (const label of labels) if (!list.has(label)) yield* this.locate(label);
+    return labels;
+  }
+
+  /**
+   * @param {string} text which has been typed
+   * @returns {Work<boolean>}
+   */
+  async *keepsText(text) {
+    // After a list of tags, text that stays in the input has not been taken.
+    const held = () => (isUnmarkedSelect(this.field) ? shownValue(this.field).chosen : shownChoices(this.field));
+    const kept = () => held().some((shown) => plain(shown) === plain(text));
+    yield* this.list.popup.close();
+    return !(await until(() => !kept(), BLUR_MS));
+  }
+
+  /**
+   * @param {string} label
+   * @returns {Work<import("./options.js").Option>}
+   */
+  async *locate(label) {
+    const { list } = this;
+    const ready = this.atHand.get(label);
+    this.atHand.clear();
+    const found =
+      ready ?? (yield* list.find(label)) ?? (list.filtered && (yield* list.findLoosely(label, !this.oldText)));
+    if (!found) throw list.lacks(label);
+    return found;
+  }
+
+  /**
+   * @param {string[]} wanted
+   * @returns {Work}
+   */
+  async *bringTo(wanted) {
+    const { list } = this;
+    const complete = () => wanted.every((label) => this.holds(label));
+    const right = () => complete() && this.surplus(wanted).length === 0;
+    // The first round may only teach how the field shows its values, and a list beside it follows only as it closes.
+    for (let round = 1; ; round++) {
+      const last = round === (this.showsBeside ? 3 : 2);
+      const before = this.held().join();
+      let cutShort = false;
+      for (const label of wanted) {
+        if (this.holds(label)) continue;
+        const option = yield* this.locate(label);
+        if (!(yield* list.take(option))) cutShort = true;
+        this.taken.set(label, option);
+      }
+      // In a select of one value, a click on the old option would choose it again.
+      const mayRemove = complete() || (this.showsBeside && list.popup.expanded() === "true");
+      if (mayRemove) for (const text of this.surplus(wanted)) yield* this.remove(text, wanted.length === 0);
+      if (
+        list.filtered?.value &&
+        list.filtered.isConnected &&
+        list.filtered !== this.field &&
+        list.popup.expanded() === "true"
+      ) {
+        yield* attempt(write("type", list.filtered, ""));
+      }
+      yield* list.popup.close();
+      list.filtered = null;
+      if (yield* eventually(right, SHOWING_MS)) return;
+      const now = this.beside();
+      const moved = (/** @type {string} */ label) =>
+        now.some((text) => this.means(text, label)) !== this.oldBeside.some((text) => this.means(text, label));
+      if (!last && !this.showsBeside && this.held().join() === before && wanted.some(moved)) {
+        this.showsBeside = true;
+        if (right()) return;
+      } else if (last || (this.held().join() === before && !cutShort)) break;
+    }
+    const asked = wanted.length > 0 ? `take ${quote(wanted.join(", "), 100)}` : "let go of its value";
+    throw new Failure("not_actionable", `${mention(this.field)} did not ${asked}. See whether the page says why.`);
+  }
+
+  /**
+   * The cross of the tag with that text, or else the one that clears the whole field.
+   * @param {string} text
+   * @param {boolean} orAll
+   */
+  crossOf(text, orAll) {
+    const box = widgetBox(this.field);
+    /** @param {Element} part */
+    const isCross = (part) =>
+      part.matches("svg,button,i,[role=button],[role=img],[aria-label]") ||
+      /^[×✕]$/.test(tidy(part.textContent)) ||
+      isHandle(part);
+    /** @param {Element} part */
+    const words = (part) => plain((part.textContent ?? "").replace(/[×✕]/g, ""));
+    const parts = [...shownUnder(box)].filter((part) => !this.list.popup.layerOf(part) || !words(part));
+    const tag = parts.find(
+      (part) => words(part) === plain(text) && !part.querySelector("input") && !contains(part, this.field),
+    );
+    const own = tag && [...shownUnder(tag)].findLast((part) => isCross(part) && !words(part));
+    if (own || !orAll) return own;
+    const all = [...(parentOf(box) ?? box).querySelectorAll("*")].filter((part) => isCross(part) && !words(part));
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    return all.find((part) => {
+      const at = part.getBoundingClientRect();
+      const inside = at.left >= left && at.left <= right + 32 && at.top >= top && at.bottom <= bottom;
+      return inside && (REMOVES.test(nameOf(part, "button")) || /^[×✕]$/.test(tidy(part.textContent)));
+    });
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} all every value is to go
+   * @returns {Work}
+   */
+  async *remove(text, all) {
+    const { field, list } = this;
+    const gone = () => !this.held().includes(text);
+    if (gone()) return;
+    if (all && shownValue(field).typed && isWritable(field)) return yield write("type", field, "");
+    if (all) yield* list.open();
+    const cross = this.crossOf(text, all);
+    if (cross && (yield* attempt(click(cross))) && (await until(gone, SHOWING_MS))) return;
+    const filter = all && !list.ticks.size && list.filter();
+    if (filter) {
+      yield* attempt(press(filter, "Backspace"));
+      if (await until(gone, SHOWING_MS)) return;
+    }
+    yield* list.take(yield* this.locate(text));
+  }
+
+  /**
+   * Puts back what the field held, as far as it lets us.
+   * @returns {Work}
+   */
+  async *restore() {
+    const { field, list } = this;
+    try {
+      // Some lists choose their first match when they close.
+      if (list.filtered?.value && isWritable(list.filtered) && !this.oldText) yield write("type", list.filtered, "");
+      yield* list.popup.close();
+      if (await until(() => this.isAsBefore(), BLUR_MS)) return;
+      this.taken.clear();
+      list.filtered = null;
+      if (this.oldText && !list.has(this.oldText)) {
+        yield write("type", field, this.oldText);
+        await nextFrame();
+      } else yield* this.bringTo(this.formerly());
+      yield* list.popup.close();
+    } catch (error) {
+      if (!(error instanceof Failure || error instanceof Undelivered)) throw error;
+    }
+  }
+}

@@ -1,0 +1,175 @@
+// What a field has opened: that which was not on show before, and floats by the field or is named by it.
+
+import { statedRole } from "../aria/roles.js";
+import { widgetBox } from "../aria/widgets.js";
+import { nextFrame } from "../dom/clock.js";
+import { childrenOf, closest, contains, focusedElement, rootOf } from "../dom/tree.js";
+import { isTextField } from "../input/editable.js";
+import { attempt, click, leave, press, until } from "./steps.js";
+
+const LISTED = "[role=option],[role=treeitem],[role^=menuitem],[role=gridcell]";
+const BUSY = "[aria-busy=true],[role=progressbar]";
+const LOADING = /^(loading|searching|загру[зж]|поиск…|поиск\.|ид[её]т )/i;
+const NEAR = 48;
+const CLOSING_MS = 600;
+const REACTION_MS = 200;
+const RESTING_MS = 2000;
+
+/**
+ * Adds the elements that are on show under a parent, in document order.
+ * @param {Element} parent
+ * @param {Set<Element>} shown
+ */
+export function shownUnder(parent, shown = new Set()) {
+  for (const child of childrenOf(parent)) {
+    if (!(child instanceof Element)) continue;
+    if (!child.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
+      if (getComputedStyle(child).display === "contents") shownUnder(child, shown);
+      continue;
+    }
+    const { width, height, right } = child.getBoundingClientRect();
+    if (width > 1 && height > 1) {
+      if (right + scrollX > 0) shown.add(child);
+    } else if (getComputedStyle(child).overflowY !== "visible") continue;
+    if (child.localName !== "svg") shownUnder(child, shown);
+  }
+  return shown;
+}
+
+/**
+ * A popup may open on the press and take the release, so a click that is cut short counts if something has opened.
+ * @param {Popup} popup
+ * @param {Element} [shown] what stands in the field's place
+ * @returns {import("./steps.js").Work}
+ */
+export async function* clickToOpen(popup, shown = popup.field) {
+  try {
+    yield click(shown);
+  } catch (error) {
+    if (!(await until(() => popup.expanded() === "true" || popup.isOpen(), REACTION_MS))) throw error;
+  }
+  await nextFrame();
+}
+
+export class Popup {
+  /** @param {Element} field which is about to be opened */
+  constructor(field) {
+    this.field = field;
+    this.before = shownUnder(document.documentElement);
+    /** What was on show at the last look. */
+    this.shown = this.before;
+    // A list that is open already is the field's, though it is not new.
+    if (this.expanded() !== "true") return;
+    for (const list of [...this.before].filter((element) => /^(listbox|menu|tree|dialog)$/.test(statedRole(element)))) {
+      const layer = this.layerOf(list);
+      if (layer) for (const part of shownUnder(layer).add(layer)) this.before.delete(part);
+    }
+  }
+
+  expanded() {
+    return closest(this.field, (part) => part === this.field || statedRole(part) === "combobox")?.ariaExpanded;
+  }
+
+  /** @param {Element} element */
+  layerOf(element) {
+    const floats = (/** @type {Element} */ part) => /absolute|fixed/.test(getComputedStyle(part).position);
+    const layer = closest(element, (part) => contains(part, this.field) || floats(part));
+    return layer && !contains(layer, this.field) ? layer : null;
+  }
+
+  /** The outermost elements of the popup as it is now. */
+  roots() {
+    this.shown = shownUnder(document.documentElement);
+    const ids = ["aria-controls", "aria-owns"].flatMap((name) => this.field.getAttribute(name)?.split(/\s+/) ?? []);
+    const named = ids.map((id) => rootOf(this.field).getElementById(id));
+    const box = widgetBox(this.field).getBoundingClientRect();
+    /** @type {Element[]} */
+    const roots = [];
+    /** @type {Element | null} */
+    let last = null;
+    for (const element of this.shown) {
+      const isList = /^(listbox|tree)$/.test(statedRole(element));
+      const isOwn = isList && (element === this.field || named.some((part) => part === element));
+      if ((this.before.has(element) && !isOwn) || (last && contains(last, element))) continue;
+      if (!isOwn && contains(element, this.field)) continue;
+      last = element;
+      if (isOwn || this.belongs(element, box)) roots.push(element);
+    }
+    return roots;
+  }
+
+  /**
+   * Results that a search draws into the page are not a popup, nor is a message in a corner.
+   * @param {Element} element
+   * @param {DOMRect} box
+   */
+  belongs(element, box) {
+    if (/^(alert|tooltip)$/.test(statedRole(element))) return false;
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    if (top >= box.top - 4 && bottom <= box.bottom + 4) return false;
+    const near =
+      left < box.right + NEAR && right > box.left - NEAR && top < box.bottom + NEAR && bottom > box.top - NEAR;
+    const lists = element.matches(LISTED) || element.querySelector(LISTED) !== null;
+    if (!lists && !element.textContent?.trim() && !element.querySelector(`input,${BUSY}`)) return false;
+    return this.layerOf(element) ? near || lists : near && element.querySelector("[role=option]") !== null;
+  }
+
+  /** Every element of the popup that is on show. */
+  parts() {
+    return this.roots().flatMap((root) => [root, ...shownUnder(root)]);
+  }
+
+  isOpen() {
+    return this.roots().some((root) => !this.before.has(root));
+  }
+
+  isLoading() {
+    return [widgetBox(this.field), ...this.roots()].some(
+      (part) => part.matches(BUSY) || part.querySelector(BUSY) || LOADING.test(part.textContent?.trim() ?? ""),
+    );
+  }
+
+  /**
+   * Closes the popup and leaves the field. Escape comes late, since it may close the dialog around the field too.
+   * @returns {import("./steps.js").Work}
+   */
+  async *close() {
+    const said = this.expanded() === "true";
+    const gone = () => !this.isOpen();
+    // What fades out has closed already.
+    const closing = () => gone() || (said && this.expanded() !== "true") || this.isFading();
+    const focusInside = () => this.roots().some((root) => contains(root, focusedElement()));
+    if (!focusInside()) await leave();
+    if (this.expanded() === "false" && !said) await until(gone, CLOSING_MS);
+    if (!(await until(closing, focusInside() && said ? 0 : REACTION_MS))) {
+      const inDialog = closest(this.field, (part) => part.matches("dialog,[role=dialog],[aria-modal=true]"));
+      if (inDialog && !isTextField(this.field) && !focusInside()) {
+        yield* attempt(click(this.field));
+        await until(closing, REACTION_MS);
+      }
+      const holder = focusInside() ? focusedElement() : this.field;
+      if (!closing() && holder) yield* attempt(press(holder, "Escape"));
+    }
+    await until(gone, CLOSING_MS);
+    await leave();
+  }
+
+  /** Waits until the popup has stopped fading and sliding, also where a script draws each frame of that. */
+  async rest() {
+    const look = (/** @type {Element} */ root) => [getComputedStyle(root).opacity, root.getBoundingClientRect().height];
+    /** @type {string[]} */
+    const looks = [];
+    await until(() => {
+      looks.push(this.roots().map(look).join());
+      return looks.at(-1) === "" || (looks.at(-1) === looks.at(-2) && looks.at(-1) === looks.at(-3));
+    }, RESTING_MS);
+  }
+
+  isFading() {
+    return this.roots().some((root) =>
+      root
+        .getAnimations()
+        .some(({ effect }) => /** @type {KeyframeEffect} */ (effect).getKeyframes().at(-1)?.opacity === "0"),
+    );
+  }
+}

@@ -1,0 +1,121 @@
+// Dates and times that are edited part by part.
+
+import { nameOf } from "../aria/names.js";
+import { controlRole } from "../aria/roles.js";
+import { nextFrame } from "../dom/clock.js";
+import { Failure } from "../dom/failure.js";
+import { quote, tidy } from "../dom/text.js";
+import { closest, isSmall, queryAll } from "../dom/tree.js";
+import { isRendered } from "../dom/visibility.js";
+import { checkWritable, isTextField } from "../input/editable.js";
+import { badValue } from "../input/values.js";
+import { mention } from "../snapshot/controls.js";
+import { exists, numbersIn, parseDay } from "./dates.js";
+import { eventually, leave, press, write } from "./steps.js";
+
+/** @typedef {{element: Element, unit: string}} Segment */
+
+const UNITS = Object.entries({
+  day: /^(день|число|day|дд|dd)(?!\p{L})/iu,
+  month: /^(месяц|month|мм|mm)(?!\p{L})/iu,
+  year: /^(год|year|гггг|yyyy)(?!\p{L})/iu,
+  hour: /^(часы?|hours?|чч|hh)(?!\p{L})/iu,
+  minute: /^(минут[аы]|minutes?)(?!\p{L})/iu,
+  second: /^(секунд[аы]|seconds?)(?!\p{L})/iu,
+  half: /^(meridiem|am\/pm)/i,
+});
+const GROUP_ELEMENTS = 80;
+const SHOWING_MS = 300;
+
+/**
+ * The parts of the date or time that an element is, belongs to or carries the value of.
+ * @param {Element} target
+ * @returns {Segment[]}
+ */
+export function segmentsOf(target) {
+  if (controlRole(target) && !unitOf(target) && target.ariaHidden !== "true") return [];
+  /** @param {Element} around */
+  const fieldsIn = (around) =>
+    queryAll(around, "[role=spinbutton],input").filter((part) => part.ariaHidden !== "true" && isRendered(part));
+  const group = closest(target, (around) => !isSmall(around, GROUP_ELEMENTS) || fieldsIn(around).length > 1);
+  if (!group || !isSmall(group, GROUP_ELEMENTS)) return [];
+  const segments = fieldsIn(group).map((element) => ({ element, unit: unitOf(element) }));
+  const units = new Set(segments.map(({ unit }) => unit));
+  const own =
+    controlRole(target) || group === target || closest(target, (part) => part.matches("[role=group]"))?.contains(group);
+  return own && !units.has("") && units.size === segments.length ? segments : [];
+}
+
+/** @param {Element} element */
+function unitOf(element) {
+  const name = nameOf(element, "spinbutton");
+  return UNITS.find(([, pattern]) => pattern.test(name))?.[0] ?? "";
+}
+
+/** @param {Element} element */
+function textOf(element) {
+  return isTextField(element) ? element.value : tidy(element.textContent);
+}
+
+/** @param {Segment[]} segments */
+export function segmentsText(segments) {
+  const mark = (/** @type {string} */ unit) => ({ minute: ":", second: ":", hour: " ", half: " " })[unit] ?? ".";
+  return segments.map(({ element, unit }, i) => (i ? mark(unit) : "") + textOf(element)).join("");
+}
+
+/**
+ * The keys for each part. A part that the value does not name is left as it is.
+ * @param {Segment[]} segments
+ * @param {string} given
+ */
+export function keysFor(segments, given) {
+  for (const { element } of segments) checkWritable(element);
+  if (!given.trim()) return segments.map(({ element }) => ({ element, keys: "" }));
+  const has = (/** @type {string} */ name) => segments.some(({ unit }) => unit === name);
+  const date = parseDay(has("year") ? given : `2000-01-01 ${given}`);
+  if (!date || !exists(date)) {
+    throw badValue(
+      given,
+      has("year") ? "is not a date beyond doubt. Write it as 2027-04-03." : "is not a time like 18:30.",
+    );
+  }
+  const [hour, minute, second = date.time ? 0 : undefined] = numbersIn(date.time);
+  if (date.time && !has("hour")) throw badValue(given, "has a time, and the field takes only a date.");
+  /** @type {Record<string, number | string | undefined>} */
+  const parts = { ...date, hour, minute, second };
+  if (date.time && has("half")) Object.assign(parts, { hour: hour % 12 || 12, half: hour < 12 ? "A" : "P" });
+  return segments
+    .filter(({ unit }) => parts[unit] !== undefined)
+    .map(({ element, unit }) => ({ element, keys: String(parts[unit]).padStart(unit === "half" ? 1 : 2, "0") }));
+}
+
+/**
+ * @param {Segment[]} segments
+ * @param {string} given
+ * @returns {import("./steps.js").Work<import("./steps.js").Ending>}
+ */
+export async function* setSegments(segments, given) {
+  const parts = keysFor(segments, given);
+  /** @param {{element: Element, keys: string}} part */
+  const holds = ({ element, keys }) => {
+    const text = textOf(element);
+    if (!/\d/.test(keys)) return keys ? text.toUpperCase().startsWith(keys) : !/\d/.test(text);
+    return Number(/^\d+$/.test(text) ? text : element.ariaValueNow) === Number(keys);
+  };
+  // A day may be cut down to the length of the month that the field held before.
+  for (const part of [...parts, ...parts]) {
+    if (holds(part)) continue;
+    const { element, keys } = part;
+    yield keys || isTextField(element)
+      ? write("type", element, keys, isTextField(element))
+      : press(element, "Backspace", 4);
+    await nextFrame();
+  }
+  await leave();
+  if (yield* eventually(() => parts.every(holds), SHOWING_MS)) return { reading: segmentsText(segments) };
+  const holding = quote(segmentsText(segments));
+  throw new Failure(
+    "not_actionable",
+    `${mention(segments[0].element)} and the parts beside it hold ${holding}, not ${quote(given)}.`,
+  );
+}
