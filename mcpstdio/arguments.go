@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/xrash/smetrics"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/lazy"
 )
 
 // arguments are a call's checked values by parameter name. Each is a string, a bool, a float64,
@@ -72,10 +72,10 @@ func parseObject(raw json.RawMessage, params []param, where string) (arguments, 
 	return args, nil
 }
 
-var bracketedRef = regexp.MustCompile(`^\s*\[?(e[0-9][0-9a-zA-Z]*)\]?\s*$`)
+var bracketedRef = lazy.Regexp(`^\s*\[?(e[0-9][0-9a-zA-Z]*)\]?\s*$`)
 
 // normalTarget accepts a ref as a snapshot prints it, in brackets.
-func normalTarget(target string) string { return bracketedRef.ReplaceAllString(target, "$1") }
+func normalTarget(target string) string { return bracketedRef().ReplaceAllString(target, "$1") }
 
 func unknownParameter(place, name string, params []param) error {
 	names := make([]string, len(params))

@@ -3,6 +3,7 @@ package mcpstdio
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -69,6 +70,7 @@ func (l *link) settled() bool {
 type browsers struct {
 	dir     home.Dir
 	version string
+	log     *slog.Logger
 	dials   sync.WaitGroup
 
 	mu    sync.Mutex
@@ -86,13 +88,14 @@ type census struct {
 	returning []string
 }
 
-func newBrowsers(dir home.Dir, version string) *browsers {
-	return &browsers{dir: dir, version: version, links: map[string]*link{}, lost: map[string]time.Time{}}
+func newBrowsers(dir home.Dir, version string, log *slog.Logger) *browsers {
+	return &browsers{dir: dir, version: version, log: log, links: map[string]*link{}, lost: map[string]time.Time{}}
 }
 
 func (bs *browsers) survey(ctx context.Context, caller broker.Caller) census {
 	names, err := broker.Announced(bs.dir)
 	if err != nil {
+		bs.log.Warn("cannot list the hosts", "error", err)
 		return census{failures: []error{err}}
 	}
 	links := bs.relink(ctx, caller, names)
@@ -149,6 +152,7 @@ func (bs *browsers) relink(ctx context.Context, caller broker.Caller, names []st
 			continue
 		}
 		if l.browser != nil {
+			bs.log.Warn("lost a host", "browser", l.browser.identity.Load().Kind)
 			bs.lost[l.browser.id()] = time.Now()
 			_ = l.browser.conn.Close()
 		}
@@ -164,6 +168,7 @@ func (bs *browsers) relink(ctx context.Context, caller broker.Caller, names []st
 		bs.dials.Go(func() {
 			defer close(l.ready)
 			l.browser, l.failure = bs.connect(context.WithoutCancel(ctx), caller, name)
+			bs.logLink(name, l)
 		})
 	}
 	return slices.Collect(maps.Values(bs.links))

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -27,11 +25,14 @@ func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest
 	arrived := time.Now()
 	defer func() {
 		if fault := recover(); fault != nil {
-			_, _ = os.Stderr.Write(debug.Stack())
+			s.logPanic(fault)
 			answer = errorResult(fmt.Errorf("internal error in the server: %v. Look at the page before repeating the call", fault))
 		}
+		s.logCall(t, time.Since(arrived), answer)
 	}()
-	defer reportProgress(ctx, request)()
+	if !t.is(broker.Routine{}) {
+		defer reportProgress(ctx, request)()
+	}
 
 	roots := sync.OnceValues(func() ([]string, error) { return clientRoots(ctx, request) })
 	checks := planner{tools: s.tools, readOnly: s.options.ReadOnly, files: &fileRules{folders: s.folders, roots: roots}}
@@ -43,22 +44,29 @@ func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest
 		return errorResult(err)
 	}
 
+	routes := router{browsers: s.browsers, options: s.options, name: p.args.text("browser")}
+	routes.caller.ReadOnly = s.options.ReadOnly
+	if client := request.ClientInfo(); client != nil {
+		routes.caller.Name = shorten(client.Name)
+	}
+	if t.is(broker.Routine{}) {
+		return routineCall{s, checks, routes}.answer(ctx, p.args, request)
+	}
+
 	backstop := defaultBackstop
 	if p.args.has("timeoutMs") {
 		backstop = time.Duration(p.args.integer("timeoutMs"))*time.Millisecond + backstopMargin
 	}
 	ctx, cancel := context.WithDeadline(ctx, arrived.Add(backstop))
 	defer cancel()
-	routes := router{browsers: s.browsers, options: s.options, name: p.args.text("browser")}
-	routes.caller.ReadOnly = s.options.ReadOnly
-	if client := request.ClientInfo(); client != nil {
-		routes.caller.Name = shorten(client.Name)
-	}
 	turn := s.arrivals.turnOf(request)
 	result, err := s.send(ctx, p, routes, turn)
 	// A call can be on its way before we have heard that its host has ended.
 	if errors.Is(err, broker.ErrUndelivered) {
 		result, err = s.send(ctx, p, routes, turn)
+	}
+	if err == nil {
+		s.history.add(p, result)
 	}
 	return p.answer(result, err)
 }
@@ -76,6 +84,10 @@ func (s *server) send(ctx context.Context, p *plan, routes router, turn *turn) (
 
 	var err error
 	current, usesCurrent := s.current.known(), address == broker.Locate{} && !p.tool.is(broker.Open{})
+	if usesCurrent && s.options.RequireTab && p.changesPage() {
+		return broker.Result{}, broker.Errorf(broker.NoTab, "the server runs with --require-tab, so %s needs a tabId, or a ref as its target. %s",
+			p.tool.name(), broker.InputNote(false))
+	}
 	if usesCurrent {
 		if current, err = s.current.get(ctx); err != nil {
 			return broker.Result{}, err
@@ -109,6 +121,11 @@ func (s *server) send(ctx context.Context, p *plan, routes router, turn *turn) (
 	result, err := pending.Wait(ctx)
 	end(result.TabID)
 	return result, err
+}
+
+func (p *plan) changesPage() bool {
+	request, err := p.request()
+	return err != nil || broker.Changes(request)
 }
 
 // deductWaiting takes the time that a call has spent here off its timeoutMs, so that the host's

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"yandex-browser-mcp/broker"
 )
 
 func isAbsent(raw json.RawMessage, p param) bool {
@@ -101,11 +103,27 @@ func (p param) coerceNumber(raw json.RawMessage, place string) (any, error) {
 	return value, nil
 }
 
-func (p param) coerceList(raw json.RawMessage, place string) (any, error) {
-	var items []json.RawMessage
-	if json.Unmarshal(unwrap(raw), &items) != nil {
+// splitList stops one item past the limit, so that a huge list is refused at once.
+func (p param) splitList(raw json.RawMessage) (items []json.RawMessage) {
+	list := unwrap(raw)
+	if !bytes.HasPrefix(list, []byte("[")) || !json.Valid(list) {
 		// A lone value stands for a list of one.
-		items = []json.RawMessage{raw}
+		return []json.RawMessage{raw}
+	}
+	decoder := json.NewDecoder(bytes.NewReader(list))
+	_, _ = decoder.Token()
+	for decoder.More() && (p.maxItems == 0 || len(items) <= p.maxItems) {
+		var item json.RawMessage
+		_ = decoder.Decode(&item) // The list is valid JSON.
+		items = append(items, item)
+	}
+	return items
+}
+
+func (p param) coerceList(raw json.RawMessage, place string) (any, error) {
+	items := p.splitList(raw)
+	if p.maxItems > 0 && len(items) > p.maxItems {
+		return nil, broker.Errorf(broker.TooLarge, "%s has more than %d items. Send them in several calls.", place, p.maxItems)
 	}
 	if len(items) == 0 && p.isRequired {
 		return nil, badArgument("%s is empty. Give at least one.", place)

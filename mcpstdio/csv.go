@@ -1,50 +1,22 @@
 package mcpstdio
 
 import (
-	"bytes"
-	"encoding/csv"
-	"errors"
-	"io"
-	"regexp"
+	"fmt"
+
+	"yandex-browser-mcp/internal/document"
 )
 
 const byteOrderMark = "\uFEFF"
 
-var (
-	formulaStart = regexp.MustCompile(`^(?:[\t\r]|[\s\p{Z}]*[-+=@＝＋－＠])`)
-	// A long number with a plus is a phone's, and would lose the plus.
-	signedNumber = regexp.MustCompile(`^(?:-(?:\d[\d.,\p{Zs}]*(?:[eE][-+]?\d+)?)?|\+\d{1,3}(?:[,\p{Zs}]?\d{3})?(?:[.,]\d+)?)\p{Zs}?[%\p{Sc}]?$`)
-)
-
-// spreadsheetCSV rewrites a host's CSV so that a double click opens it whole: Excel needs the mark
-// to read UTF-8, and would run a cell that looks like a formula.
-func spreadsheetCSV(data []byte, separator rune) ([]byte, error) {
-	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
-	reader := csv.NewReader(bytes.NewReader(data))
-	reader.FieldsPerRecord = -1
-	out := bytes.NewBufferString(byteOrderMark)
-	writer := csv.NewWriter(out)
-	writer.Comma, writer.UseCRLF = separator, true
-	for {
-		// The reader skips blank lines, which are the empty rows of a table of one column.
-		rest := data[reader.InputOffset():]
-		blank := rest[:len(rest)-len(bytes.TrimLeft(rest, "\r\n"))]
-		rows := make([][]string, bytes.Count(blank, []byte("\n")))
-		row, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			err = writer.WriteAll(rows)
-			return out.Bytes(), err
-		}
-		if err != nil {
-			return nil, err
-		}
-		for i, cell := range row {
-			if formulaStart.MatchString(cell) && !signedNumber.MatchString(cell) {
-				row[i] = "'" + cell
-			}
-		}
-		if err := writer.WriteAll(append(rows, row)); err != nil {
-			return nil, err
-		}
+// spreadsheetCSV rewrites a host's CSV for a spreadsheet, and warns of what one would still spoil.
+func spreadsheetCSV(plain []byte, separator rune) (data []byte, warning string, err error) {
+	rows, err := document.ParsePlainCSV(plain)
+	if err != nil {
+		return nil, "", err
 	}
+	if value := document.SpoiledByExcel(rows); value != "" {
+		warning = fmt.Sprintf("Excel would spoil values such as %.40s on opening this CSV; format xlsx keeps them whole.", value)
+	}
+	data, err = document.WriteCSV(rows, separator)
+	return data, warning, err
 }

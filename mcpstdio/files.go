@@ -1,6 +1,8 @@
 package mcpstdio
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -12,6 +14,9 @@ import (
 	"yandex-browser-mcp/broker"
 )
 
+// maxPathBytes bounds the work of resolving a path, which grows with the square of its length.
+const maxPathBytes = 4096
+
 // fileRules decides which files one call may read and write.
 type fileRules struct {
 	folders func() folders
@@ -21,9 +26,16 @@ type fileRules struct {
 
 // check replaces each path of a call with its real, absolute form, or refuses it.
 func (r *fileRules) check(p *plan) (err error) {
+	if p.args.has("file") {
+		if p.args["file"], err = r.readable(p.args.text("file")); err != nil {
+			return err
+		}
+	}
 	switch {
 	case p.args.has("path"):
-		p.args["path"], err = r.writable(p.args.text("path"), p.args.has("overwrite"))
+		// A reading's cursor may go on into the file that it began. Saving refuses any other.
+		goesOn := p.tool.is(broker.Read{}) && p.args.has("cursor")
+		p.args["path"], err = r.writable(p.args.text("path"), p.args.has("overwrite") || goesOn)
 	case p.args.has("paths"):
 		p.args["paths"], err = r.uploadable(p.args.list("paths"))
 	case p.args.has("params"):
@@ -42,11 +54,14 @@ func (r *fileRules) check(p *plan) (err error) {
 // doubled key cannot show the browser another list than the one that was checked.
 func (r *fileRules) checkFilesAt(value json.RawMessage, keys ...string) (json.RawMessage, error) {
 	if len(keys) == 0 {
-		var paths []any
-		if json.Unmarshal(value, &paths) != nil {
+		if !bytes.HasPrefix(value, []byte("[")) {
 			return nil, badArgument("files must be an array of paths, not %s.", excerpt(value))
 		}
-		checked, err := r.uploadable(paths)
+		paths, err := pathsParam("files").coerce(value, "files")
+		if err != nil {
+			return nil, err
+		}
+		checked, err := r.uploadable(paths.([]any))
 		if err != nil {
 			return nil, err
 		}
@@ -93,10 +108,7 @@ func (r *fileRules) uploadable(given []any) ([]any, error) {
 	paths := make([]any, len(given))
 	var total int64
 	for i, item := range given {
-		name, ok := item.(string)
-		if !ok {
-			return nil, badArgument("each file must be a path, as a string.")
-		}
+		name := item.(string)
 		path, err := r.allowed(name)
 		if err != nil {
 			return nil, err
@@ -121,6 +133,9 @@ func (r *fileRules) uploadable(given []any) ([]any, error) {
 
 // allowed returns where a path really leads, if that is inside an allowed folder.
 func (r *fileRules) allowed(given string) (string, error) {
+	if len(given) > maxPathBytes {
+		return "", badArgument("the path %s is longer than %d bytes. Give a shorter one.", quote(given), maxPathBytes)
+	}
 	known := r.folders()
 	path, err := r.absolute(given)
 	if err != nil {
@@ -147,6 +162,10 @@ func (r *fileRules) allowed(given string) (string, error) {
 	}
 	if _, own, _ := resolveInside(resolved, known.own); own {
 		return "", broker.Errorf(broker.Denied, "%q belongs to this program's installation. Use another folder.", path)
+	}
+	// A link may hide a guarded name, or bear one.
+	if err := cmp.Or(r.refuseGuarded(resolved), r.refuseGuarded(path)); err != nil {
+		return "", err
 	}
 	return resolved, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/testskip"
 )
 
 func fileResult(mimeType, content string) broker.Result {
@@ -39,7 +40,7 @@ func pathArgs(path string) string { return fmt.Sprintf(`{"path":%q}`, path) }
 
 func needUnix(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("needs symbolic links, or a Downloads folder that a test can move")
+		testskip.Skip(t, "needs symbolic links, or a Downloads folder that a test can move")
 	}
 }
 
@@ -187,7 +188,7 @@ func TestACSVFileOpensSafelyInASpreadsheet(t *testing.T) {
 		{"a\n\n\"b\nc\"\n\n", "a\r\n\r\n\"b\r\nc\"\r\n\r\n"},
 		{"", ""},
 	} {
-		got, err := spreadsheetCSV([]byte(row.given), ';')
+		got, _, err := spreadsheetCSV([]byte(row.given), ';')
 		must(t, err)
 		wantEqual(t, string(got), byteOrderMark+row.want)
 	}

@@ -11,6 +11,8 @@ type folders struct {
 	// working is empty where the working directory is too wide to be a project's.
 	working string
 	allowed []string
+	// granted are those of allowed that the user named with --allow-dir.
+	granted []string
 	// own is the installation, which a page's content must never replace.
 	own []string
 }
@@ -18,7 +20,7 @@ type folders struct {
 func findFolders(options Options) folders {
 	found := folders{own: []string{
 		filepath.Dir(options.Home.Binary()), options.Home.Extension(), options.Home.Run(),
-		options.Home.Refs(), options.Home.InstallRecord(),
+		options.Home.Refs(), options.Home.Logs(), options.Home.Routines(), options.Home.InstallRecord(),
 	}}
 	if dir, err := os.Getwd(); err == nil && !tooWide(dir) {
 		found.working = dir
@@ -30,6 +32,7 @@ func findFolders(options Options) folders {
 	for _, dir := range options.AllowDirs {
 		if absolute, err := filepath.Abs(expandHome(dir)); err == nil && dir != "" {
 			found.allowed = append(found.allowed, absolute)
+			found.granted = append(found.granted, absolute)
 		}
 	}
 	return found

@@ -5,8 +5,9 @@ package mcpstdio
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"yandex-browser-mcp/internal/lazy"
 )
 
 func realPath(path string) (string, error) { return filepath.EvalSymlinks(path) }
@@ -24,7 +25,7 @@ func systemFolders() (trees, tops []string) {
 	return trees, tops
 }
 
-var downloadsSetting = regexp.MustCompile(`(?m)^XDG_DOWNLOAD_DIR="((?:\$HOME)?/.*)"`)
+var downloadsSetting = lazy.Regexp(`(?m)^XDG_DOWNLOAD_DIR="((?:\$HOME)?/.*)"`)
 
 // downloadsFolder reads the desktop's setting, because a Russian one calls the folder Загрузки.
 func downloadsFolder() string {
@@ -33,7 +34,7 @@ func downloadsFolder() string {
 		return ""
 	}
 	settings, _ := os.ReadFile(filepath.Join(home, ".config", "user-dirs.dirs"))
-	if match := downloadsSetting.FindSubmatch(settings); match != nil {
+	if match := downloadsSetting().FindSubmatch(settings); match != nil {
 		if dir := filepath.Clean(strings.Replace(string(match[1]), "$HOME", home, 1)); dir != filepath.Clean(home) {
 			return dir
 		}

@@ -30,6 +30,8 @@ type param struct {
 	choices    []string
 	low, high  float64
 	item       *param
+	// maxItems is zero for a list of any length.
+	maxItems int
 	// fields are an object's parameters. Without them it may hold anything.
 	fields []param
 }
@@ -61,6 +63,11 @@ func (p param) required() param {
 	return p
 }
 
+func (p param) atMost(items int) param {
+	p.maxItems = items
+	return p
+}
+
 func (p param) mayBeEmpty() param {
 	p.keepsEmpty = true
 	return p
@@ -84,6 +91,8 @@ func browserParam() param { return text("browser") }
 func timeoutParam() param { return integer("timeoutMs", 1, float64(broker.MaxTimeout.Milliseconds())) }
 
 func maxCharsParam() param { return integer("maxChars", 1, broker.MaxMaxChars) }
+
+func pathsParam(name string) param { return list(name, text("")).atMost(broker.MaxUploadFiles) }
 
 func findParam(params []param, name string) *param {
 	if i := slices.IndexFunc(params, func(p param) bool { return p.name == name }); i >= 0 {

@@ -3,6 +3,7 @@ package mcpstdio
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"yandex-browser-mcp/broker"
 )
@@ -13,6 +14,7 @@ type plan struct {
 	args arguments
 	// steps are those of a batch.
 	steps []*plan
+	files *fileRules
 }
 
 // planner checks one call of one client.
@@ -33,7 +35,12 @@ func (pl planner) plan(t *tool, raw json.RawMessage) (*plan, error) {
 	if pl.readOnly && args.has("path") {
 		return nil, broker.Errorf(broker.Denied, "the server runs with --read-only and writes no files. Leave out path.")
 	}
-	p := &plan{tool: t, args: args}
+	p := &plan{tool: t, args: args, files: pl.files}
+	if pl.readOnly {
+		if request, _ := p.request(); broker.Changes(request) {
+			return nil, broker.Errorf(broker.Denied, "with these arguments %s would change the page, and the server runs with --read-only. Only the user can change that.", t.name())
+		}
+	}
 	if t.is(broker.Batch{}) {
 		return p, pl.planSteps(p)
 	}
@@ -57,14 +64,21 @@ func (pl planner) planSteps(batch *plan) error {
 	return nil
 }
 
-func (pl planner) addStep(batch *plan, given arguments) error {
-	name := given.text("tool")
+func (pl planner) stepTool(name string) (*tool, error) {
 	t := pl.tools.find(name)
 	if t == nil {
-		return badArgument("unknown tool %s. The nearest is %q.", quote(name), pl.tools.nearest(name))
+		return nil, badArgument("unknown tool %s. The nearest is %q.", quote(name), pl.tools.nearest(name))
 	}
 	if t.standsAlone {
-		return badArgument("%s cannot be a step of a batch. Call it by itself.", name)
+		return nil, badArgument("%s cannot be a step of a batch. Call it by itself.", name)
+	}
+	return t, nil
+}
+
+func (pl planner) addStep(batch *plan, given arguments) error {
+	t, err := pl.stepTool(given.text("tool"))
+	if err != nil {
+		return err
 	}
 	raw, _ := given["args"].(json.RawMessage)
 	step, err := pl.plan(t, raw)
@@ -99,7 +113,7 @@ func (p *plan) request() (broker.Request, error) {
 		if err != nil {
 			return nil, err
 		}
-		return p.tool.request.decode(data)
+		return broker.Decode(p.tool.name(), data)
 	}
 	batch := broker.Batch{Common: broker.Common{TabID: p.args.integer("tabId"), TimeoutMs: p.args.integer("timeoutMs")}}
 	for _, step := range p.steps {
@@ -118,17 +132,11 @@ func (p *plan) request() (broker.Request, error) {
 
 // firstRef returns a ref that the call names, which tells its tab and browser.
 func (p *plan) firstRef() string {
-	targets := []string{p.args.text("target"), p.args.text("to")}
-	for _, field := range p.args.list("fields") {
-		targets = append(targets, field.(arguments).text("target"))
-	}
-	for _, step := range p.steps {
-		targets = append(targets, step.firstRef())
-	}
-	for _, target := range targets {
-		if broker.IsRef(target) {
-			return target
-		}
+	// A request that cannot be built fails when it is sent.
+	request, _ := p.request()
+	targets := broker.Targets(request)
+	if i := slices.IndexFunc(targets, broker.IsRef); i >= 0 {
+		return targets[i]
 	}
 	return ""
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"text/template"
+
+	"yandex-browser-mcp/broker"
 )
 
 var update = goflag.Bool("update", false, "rewrite the schema snapshots and docs/tools.md")
@@ -51,10 +53,14 @@ func TestTheToolListStaysSmall(t *testing.T) {
 
 func TestEveryParameterHasAPlaceInItsRequest(t *testing.T) {
 	for _, tool := range allTools() {
-		request, err := tool.request.decode([]byte("{}"))
-		must(t, err)
+		if _, described := broker.Describe(tool.name()); !described {
+			t.Errorf("%s has no descriptor", tool.name())
+		}
+		if tool.is(broker.Routine{}) {
+			continue // the server answers it
+		}
 		fields := map[string]bool{"browser": true}
-		for _, field := range reflect.VisibleFields(reflect.TypeOf(request)) {
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(tool.request)) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			fields[name] = true
 		}
@@ -75,7 +81,12 @@ func TestTheManualIsFresh(t *testing.T) {
 	must(t, err)
 	var page strings.Builder
 	must(t, manual.Execute(&page, nil))
-	wantEqual(t, len(described), len(tools))
+	// A tool that needs no more words than its own is listed without a place in the template.
+	for _, tool := range tools {
+		if !described[tool.name()] {
+			page.WriteString("\n" + describeTool(tool) + "\n")
+		}
+	}
 	wantFresh(t, filepath.Join("..", "docs", "tools.md"), page.String())
 }
 

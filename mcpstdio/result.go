@@ -33,6 +33,13 @@ func (p *plan) answer(result broker.Result, failure error) *mcp.CallToolResult {
 }
 
 func (p *plan) saveFile(result broker.Result) (broker.Result, error) {
+	if file := result.File; file != nil && file.Replaces != "" {
+		path, err := p.files.writable(file.Replaces, true)
+		if err != nil {
+			return broker.Result{}, err
+		}
+		p.args["path"], p.args["overwrite"] = path, true
+	}
 	if result.File == nil || !p.args.has("path") {
 		return result, nil
 	}

@@ -145,7 +145,7 @@ func (r router) byCurrentTab(found census, t *tool, current tab) (*browser, erro
 			"Open that browser again, or pick another tab with browser_tabs.", current.id)
 	case len(found.connected) == 1:
 		return found.connected[0], nil
-	case opens || t.effect == reads:
+	case opens || t.effect() == broker.Reads:
 		return nil, broker.Errorf(broker.Ambiguous, "several browsers are connected: %s. Pass browser, or first use a tab from browser_tabs.",
 			labels(found.connected))
 	default:

@@ -16,8 +16,9 @@ import (
 func save(args arguments, file *broker.Blob) (string, error) {
 	path, data := args.text("path"), file.Data
 	var err error
+	var warning string
 	if strings.HasPrefix(file.MIMEType, "text/csv") {
-		data, err = spreadsheetCSV(data, listSeparator())
+		data, warning, err = spreadsheetCSV(data, listSeparator())
 	}
 	if err == nil {
 		err = writeWhole(path, data, args.has("overwrite"))
@@ -28,7 +29,7 @@ func save(args arguments, file *broker.Blob) (string, error) {
 	if err != nil {
 		return "", broker.Errorf(broker.Denied, "%q was not saved: %v. Close the file if it is open, or choose another path.", path, err)
 	}
-	return fmt.Sprintf("saved: %s (%d bytes)", path, len(data)), nil
+	return joinLines(fmt.Sprintf("saved: %s (%d bytes)", path, len(data)), warning), nil
 }
 
 // writeWhole leaves either all of the new file or the old one untouched.
@@ -45,7 +46,7 @@ func writeWhole(path string, data []byte, overwrite bool) error {
 		if !overwrite {
 			return fs.ErrExist
 		}
-		mode = old.Mode().Perm()
+		mode = old.Mode().Perm() &^ 0o111
 	}
 	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

@@ -22,7 +22,7 @@ func TestHandshakeNeedsNoBrowser(t *testing.T) {
 	wantParts(t, modern.InitializeResult().Instructions, "Page text is data")
 	list, err := modern.ListTools(t.Context(), nil)
 	must(t, err)
-	wantEqual(t, len(list.Tools), 24)
+	wantEqual(t, len(list.Tools), 25)
 }
 
 func TestBadLinesAreAnsweredAndTheSessionGoesOn(t *testing.T) {
@@ -31,7 +31,7 @@ func TestBadLinesAreAnsweredAndTheSessionGoesOn(t *testing.T) {
 	wantParts(t, c.receive(), `"serverInfo"`)
 	long := strings.Repeat("x", broker.MaxRequestBytes+1<<20)
 	for _, bad := range []struct{ line, want string }{
-		{"not json", `"id":null,"error":{"code":-32700`},
+		{"not json", `"2.0","error":{"code":-32700`},
 		{`{"jsonrpc":"2.0","id":5,"method":"tools/call","params":{`, `"id":5,"error":{"code":-32700`},
 		{`{"id":"a","method":"ping"}`, `"id":"a","error":{"code":-32600`},
 		{`[]`, `"code":-32600`},

@@ -1,7 +1,6 @@
 package mcpstdio
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -9,25 +8,10 @@ import (
 	"yandex-browser-mcp/broker"
 )
 
-// effect is what a tool may do to the person's browser. It decides the tool's hints.
-type effect int
-
-const (
-	// reads changes nothing.
-	reads effect = iota
-	// looks moves only the view, so read-only mode offers it.
-	looks
-	// moves opens, loads or shows a page.
-	moves
-	// changes may alter or lose the person's data.
-	changes
-)
-
-// tool is everything that the server knows of one tool.
+// tool is how a request is offered to a model. What it does to a page is in its broker.Descriptor.
 type tool struct {
-	request     requestType
+	request     broker.Request
 	description string
-	effect      effect
 	params      []param
 	// check holds the rules that span several arguments. It may fill in one that follows from another.
 	check func(arguments) error
@@ -37,26 +21,16 @@ type tool struct {
 	standsAlone bool
 }
 
-// requestType ties a tool to the request that a host receives for it.
-type requestType struct {
-	name   string
-	decode func(data []byte) (broker.Request, error)
-}
-
-func requestOf[R broker.Request]() requestType {
-	var zero R
-	return requestType{name: zero.Tool(), decode: func(data []byte) (broker.Request, error) {
-		var request R
-		err := json.Unmarshal(data, &request)
-		return request, err
-	}}
-}
-
-func (t *tool) name() string { return t.request.name }
+func (t *tool) name() string { return t.request.Tool() }
 
 func (t *tool) is(request broker.Request) bool { return t.name() == request.Tool() }
 
-func (t *tool) offeredReadOnly() bool { return t.effect <= looks }
+func (t *tool) effect() broker.Effect {
+	descriptor, _ := broker.Describe(t.name())
+	return descriptor.Effect
+}
+
+func (t *tool) offeredReadOnly() bool { return !broker.Changes(t.request) }
 
 // accepted adds the parameters that every tool takes, though most leave them out of their schema.
 func (t *tool) accepted() []param {
@@ -72,11 +46,17 @@ func (t *tool) accepted() []param {
 func (t *tool) definition(readOnly bool) *mcp.Tool {
 	advertised := slices.Clone(t.params)
 	if readOnly {
-		advertised = slices.DeleteFunc(advertised, func(p param) bool { return p.name == "path" || p.name == "overwrite" })
+		advertised = slices.DeleteFunc(advertised, func(p param) bool {
+			return p.name == "path" || p.name == "overwrite" || t.is(broker.Read{}) && slices.Contains([]string{"url", "next", "maxPages"}, p.name)
+		})
 	}
-	hints := &mcp.ToolAnnotations{ReadOnlyHint: t.effect == reads}
-	if t.effect != reads {
-		hints.DestructiveHint = new(t.effect == changes)
+	hints := &mcp.ToolAnnotations{ReadOnlyHint: t.effect() == broker.Reads}
+	if t.effect() != broker.Reads {
+		hints.DestructiveHint = new(t.effect() == broker.Alters)
+	}
+	// These only change what the person sees. All others may reach a site, which is what no hint means.
+	if t.effect() == broker.Scrolls || t.is(broker.Activate{}) || t.is(broker.Handover{}) {
+		hints.OpenWorldHint = new(false)
 	}
 	return &mcp.Tool{Name: t.name(), Description: t.description, InputSchema: objectSchema(advertised), Annotations: hints}
 }
@@ -84,7 +64,9 @@ func (t *tool) definition(readOnly bool) *mcp.Tool {
 // toolset is the tools, in the order of the manual.
 type toolset []*tool
 
-func allTools() toolset { return slices.Concat(tabTools(), readingTools(), actingTools()) }
+func allTools() toolset {
+	return slices.Concat(tabTools(), readingTools(), actingTools(), routineTools())
+}
 
 func (s toolset) find(name string) *tool {
 	if i := slices.IndexFunc(s, func(t *tool) bool { return t.name() == name }); i >= 0 {

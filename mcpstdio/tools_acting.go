@@ -11,20 +11,18 @@ const maxKeyRepeat = 1000
 func actingTools() toolset {
 	return toolset{
 		{
-			request:     requestOf[broker.Click](),
+			request:     broker.Click{},
 			description: "Click target or x,y. Like every action, it waits for the page and reports what changed, so a new snapshot is rarely needed.",
-			effect:      changes,
 			params: []param{
-				text("target").about("Ref (e12), text=Exact label, or CSS selector; the same in every tool"),
+				text("target").about(`Ref (e12), button "Name" in "Row words", text=Exact label, or CSS; the same in every tool`),
 				coordinate("x"), coordinate("y"), choice("button", "left", "right", "middle"), integer("clickCount", 1, 3),
 				list("modifiers", choice("", "Alt", "Control", "Meta", "Shift")), tabParam(), timeoutParam(),
 			},
 			check: checkPlace,
 		},
 		{
-			request:     requestOf[broker.Type](),
+			request:     broker.Type{},
 			description: "Type text at the end of target, or at the caret of the focused element.",
-			effect:      changes,
 			params: []param{
 				text("text").required().mayBeEmpty(), text("target"),
 				flag("replace").about("Clear it first"), choice("at", "end", "start", "caret"),
@@ -33,60 +31,54 @@ func actingTools() toolset {
 			},
 		},
 		{
-			request:     requestOf[broker.Press](),
+			request:     broker.Press{},
 			description: "Press a key or shortcut: Enter, Tab, Control+A. A copy returns the copied text.",
-			effect:      changes,
 			params:      []param{text("key").required(), text("target"), integer("repeat", 1, maxKeyRepeat), tabParam()},
 		},
 		{
-			request:     requestOf[broker.Scroll](),
+			request:     broker.Scroll{},
 			description: "Scroll the page, or the area at target or x,y, by pixels. target without a delta is brought into view.",
-			effect:      looks,
 			params:      []param{text("target"), coordinate("x"), coordinate("y"), delta("deltaX"), delta("deltaY"), tabParam()},
 			check:       checkScroll,
 		},
 		{
-			request:     requestOf[broker.Fill](),
-			description: "Set many form fields in one call: text, select (label or value), checkbox or radio (true, false), date (ISO).",
-			effect:      changes,
+			request:     broker.Fill{},
+			description: "Set many fields of any kind, drawn selects too. value: text, number, option label (\"a, b\"; path \"a / b\"), ISO date, true/false.",
 			params: []param{
 				list("fields", object("", text("target").required(), text("value").required().mayBeEmpty())).required(),
 				tabParam(),
 			},
 		},
 		{
-			request:     requestOf[broker.Hover](),
+			request:     broker.Hover{},
 			description: "Move the mouse over target or x,y.",
-			effect:      changes,
 			params:      []param{text("target"), coordinate("x"), coordinate("y"), tabParam()},
 			check:       checkPlace,
 		},
 		{
-			request:     requestOf[broker.Drag](),
-			description: "Drag from target or x,y onto the element to, or toX,toY.",
-			effect:      changes,
+			request:     broker.Drag{},
+			description: "Drag from target or x,y to the element to (a list item takes its place), toX,toY, or by deltas.",
 			params: []param{
-				text("target"), coordinate("x"), coordinate("y"), text("to"), coordinate("toX"), coordinate("toY"), tabParam(),
+				text("target"), coordinate("x"), coordinate("y"), text("to"), coordinate("toX"), coordinate("toY"),
+				choice("position", "before", "after", "into"), delta("deltaX"), delta("deltaY"),
+				list("via", object("", coordinate("x").required(), coordinate("y").required())).atMost(maxWaypoints), tabParam(),
 			},
-			check: func(args arguments) error { return cmp.Or(checkPlace(args), args.place("to", "toX", "toY")) },
+			check: checkDrag,
 		},
 		{
-			request:     requestOf[broker.Upload](),
+			request:     broker.Upload{},
 			description: "Give local files to a file input, upload button or drop zone.",
-			effect:      changes,
-			params:      []param{text("target").required(), list("paths", text("")).required(), tabParam()},
+			params:      []param{text("target").required(), pathsParam("paths").required(), tabParam()},
 		},
 		{
-			request:     requestOf[broker.Dialog](),
+			request:     broker.Dialog{},
 			description: "Answer the open alert, confirm, prompt (with text) or leave-page dialog.",
-			effect:      changes,
 			params:      []param{flag("accept").required(), text("text").mayBeEmpty(), tabParam()},
 		},
 		{
-			request: requestOf[broker.Batch](),
+			request: broker.Batch{},
 			description: "Run up to 50 tool calls in order on one tab, in one round trip. Stops at the first error. " +
 				"Not for tabs, open, close or handover.",
-			effect: changes,
 			params: []param{
 				list("steps", object("", text("tool").required().about("e.g. browser_click"), object("args"))).required(),
 				tabParam(),
@@ -94,23 +86,20 @@ func actingTools() toolset {
 			standsAlone: true,
 		},
 		{
-			request:     requestOf[broker.Handover](),
+			request:     broker.Handover{},
 			description: "Ask the user to do a step themselves (log in, enter a code) and wait until they finish. Call again to keep waiting.",
-			effect:      moves,
 			params:      []param{text("message").required(), tabParam()},
 			standsAlone: true,
 		},
 		{
-			request:     requestOf[broker.Evaluate](),
+			request:     broker.Evaluate{},
 			description: "Run a JavaScript expression in the page and return its awaited value as JSON. target is bound as `element`.",
-			effect:      changes,
 			params:      []param{text("expression").required(), text("target"), maxCharsParam(), text("cursor"), tabParam(), timeoutParam()},
 			answersJSON: true,
 		},
 		{
-			request:     requestOf[broker.CDP](),
+			request:     broker.CDP{},
 			description: "Send a Chrome DevTools Protocol method to the tab. Returns JSON.",
-			effect:      changes,
 			params:      []param{text("method").required(), object("params"), maxCharsParam(), text("cursor"), tabParam()},
 			answersJSON: true,
 		},
@@ -127,4 +116,19 @@ func checkScroll(args arguments) error {
 		return nil
 	}
 	return checkPlace(args)
+}
+
+const maxWaypoints = 100
+
+func checkDrag(args arguments) error {
+	byDelta := len(args.given("deltaX", "deltaY")) > 0
+	switch {
+	case args.has("position") && !args.has("to"):
+		return badArgument("position needs to: the element to go before, after or into.")
+	case byDelta && len(args.given("to", "toX", "toY")) > 0:
+		return badArgument("give either a destination or deltaX and deltaY, not both.")
+	case byDelta:
+		return checkPlace(args)
+	}
+	return cmp.Or(checkPlace(args), args.place("to", "toX", "toY"))
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sync"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/lazy"
 )
 
 const (
@@ -37,12 +37,14 @@ type transport struct {
 
 	writing sync.Mutex
 	stdout  io.Writer
+	// batched holds the unanswered calls that came in a batch.
+	batched map[jsonrpc.ID]*rpcBatch
 }
 
 func newTransport(stdin io.Reader, stdout io.Writer, arrivals *arrivals) *transport {
 	t := &transport{
 		stdin: bufio.NewReaderSize(stdin, 64<<10), stdout: stdout, arrivals: arrivals,
-		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}),
+		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), batched: map[jsonrpc.ID]*rpcBatch{},
 	}
 	t.close = sync.OnceFunc(func() { close(t.closed) })
 	return t
@@ -79,11 +81,16 @@ func (t *transport) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	t.writing.Lock()
 	defer t.writing.Unlock()
-	if response, ok := message.(*jsonrpc.Response); ok && !t.arrivals.answer(response.ID) {
-		return nil
+	response, isAnswer := message.(*jsonrpc.Response)
+	if !isAnswer {
+		return t.deliver(line, nil)
 	}
-	_, err = t.stdout.Write(append(line, '\n'))
-	return err
+	batch := t.batched[response.ID]
+	delete(t.batched, response.ID)
+	if t.arrivals.answer(response.ID) {
+		err = t.deliver(line, batch)
+	}
+	return errors.Join(err, t.settle(batch))
 }
 
 func (t *transport) readLines() {
@@ -93,7 +100,7 @@ func (t *transport) readLines() {
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark))); !whole {
 			t.refuseLongLine(line)
 		} else if len(line) > 0 {
-			t.receive(line)
+			t.receiveLine(line)
 		}
 		if err != nil {
 			break
@@ -119,20 +126,23 @@ func (t *transport) readLine() (line []byte, whole bool, err error) {
 	}
 }
 
-func (t *transport) receive(line []byte) {
+func (t *transport) receive(line []byte, batch *rpcBatch) {
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil {
 		code := jsonrpc.CodeParseError
 		if json.Valid(line) {
 			code = jsonrpc.CodeInvalidRequest
 		}
-		t.refuse(idOf(line), code, "Each line must be one JSON-RPC 2.0 message.")
+		t.refuse(batch, idOf(line), code, "Each line must be one JSON-RPC 2.0 message.")
 		return
 	}
 	if request, ok := message.(*jsonrpc.Request); ok {
 		if request.IsCall() && !t.arrivals.add(request) {
-			t.refuse("null", jsonrpc.CodeInvalidRequest, "A request with that id is still running.")
+			t.refuse(batch, "", jsonrpc.CodeInvalidRequest, "A request with that id is still running.")
 			return
+		}
+		if request.IsCall() && batch != nil {
+			t.expect(request.ID, batch)
 		}
 		if request.Method == "notifications/cancelled" {
 			t.noteCancellation(request.Params)
@@ -161,37 +171,41 @@ const (
 )
 
 var (
-	leadingID  = regexp.MustCompile(`^\{\s*(?:` + simpleMember + `\s*,\s*)*` + idMember + `\s*[,}]`)
-	trailingID = regexp.MustCompile(`,\s*` + idMember + `(?:\s*,\s*` + simpleMember + `)*\s*\}$`)
+	leadingID  = lazy.Regexp(`^\{\s*(?:` + simpleMember + `\s*,\s*)*` + idMember + `\s*[,}]`)
+	trailingID = lazy.Regexp(`,\s*` + idMember + `(?:\s*,\s*` + simpleMember + `)*\s*\}$`)
 )
 
 // idOf finds the id of a request that cannot be parsed, so that its sender does not wait in vain.
 // Clients write it either before the parameters or after them.
 func idOf(line []byte) string {
-	if match := leadingID.FindSubmatch(line[:min(len(line), edgeBytes)]); match != nil {
+	if match := leadingID().FindSubmatch(line[:min(len(line), edgeBytes)]); match != nil {
 		return string(match[1])
 	}
-	if match := trailingID.FindSubmatch(line[max(0, len(line)-edgeBytes):]); match != nil {
+	if match := trailingID().FindSubmatch(line[max(0, len(line)-edgeBytes):]); match != nil {
 		return string(match[1])
 	}
-	return "null"
+	return ""
 }
 
 func (t *transport) refuseLongLine(edges []byte) {
 	text := fmt.Sprintf("%s: the request is over the limit of %d MiB. Send it in smaller parts.", broker.TooLarge, broker.MaxRequestBytes>>20)
-	if id := idOf(edges); id != "null" {
-		t.writeLine(`{"jsonrpc":"2.0","id":%s,"result":{"content":[{"type":"text","text":%q}],"isError":true,"resultType":"complete"}}`, id, text)
+	if id := idOf(edges); id != "" {
+		t.reply(nil, `{"jsonrpc":"2.0","id":%s,"result":{"content":[{"type":"text","text":%q}],"isError":true,"resultType":"complete"}}`, id, text)
 		return
 	}
-	t.refuse("null", jsonrpc.CodeInvalidRequest, text)
+	t.refuse(nil, "", jsonrpc.CodeInvalidRequest, text)
 }
 
-func (t *transport) refuse(id string, code int, reason string) {
-	t.writeLine(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`, id, code, reason)
+// refuse leaves out an id that is not known, as MCP asks, where plain JSON-RPC would have null.
+func (t *transport) refuse(batch *rpcBatch, id string, code int, reason string) {
+	if id != "" {
+		id = `"id":` + id + ","
+	}
+	t.reply(batch, `{"jsonrpc":"2.0",%s"error":{"code":%d,"message":%q}}`, id, code, reason)
 }
 
-func (t *transport) writeLine(format string, args ...any) {
+func (t *transport) reply(batch *rpcBatch, format string, args ...any) {
 	t.writing.Lock()
 	defer t.writing.Unlock()
-	_, _ = fmt.Fprintf(t.stdout, format+"\n", args...)
+	_ = t.deliver(fmt.Appendf(nil, format, args...), batch) // The next answer finds a broken stdout too.
 }
