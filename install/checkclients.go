@@ -1,7 +1,6 @@
 package install
 
 import (
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -27,8 +26,8 @@ func (e *exam) checkClients() {
 	case len(working) > 0:
 		e.pass("configured in %s", strings.Join(working, ", "))
 	case len(problems) == 0:
-		e.add(Warning, problem("no_client", "No known MCP client has the server in its user-level config.",
-			"Run `yandex-browser-mcp install --client NAME`, unless you configured your client another way."))
+		e.add(Warning, problem("no_client", e.Text("No known MCP client has the server in its user-level config."),
+			e.Text("Run `yandex-browser-mcp install --client NAME`, unless you configured your client another way.")))
 	case slices.ContainsFunc(problems, func(f *Finding) bool { return f.Code != "client_unreadable" }) || len(e.record.Clients) > 0:
 		verdict = Broken
 	}
@@ -38,31 +37,31 @@ func (e *exam) checkClients() {
 }
 
 func (e *exam) clientProblem(c client, path string) (configured bool, found *Finding) {
-	again := "Run `yandex-browser-mcp install --client " + c.name + "`."
+	again := e.Sprintf("Run `yandex-browser-mcp install --client %s`.", c.name)
 	content, document, err := c.read(path)
 	if err != nil {
 		// The parser's own words may quote the file, and configs hold tokens.
 		where, _, _ := strings.Cut(err.Error(), ": ")
-		return false, problem("client_unreadable", fmt.Sprintf("%s cannot be read: %s.", path, where), "Fix the file. "+again)
+		return false, problem("client_unreadable", e.Sprintf("%s cannot be read: %s.", path, e.Text(where)), e.Sprintf("Fix the file. %s", again))
 	}
 	name, configured := c.entryName(document)
 	if !configured {
 		if slices.ContainsFunc(e.record.Clients, func(edit clientEdit) bool { return samePath(edit.Path, path) }) {
-			return false, problem("client_entry_gone", fmt.Sprintf("The entry that install added to %s is gone.", path), "Close "+c.name+". "+again)
+			return false, problem("client_entry_gone", e.Sprintf("The entry that install added to %s is gone.", path), e.Sprintf("Close %s. %s", c.name, again))
 		}
 		return false, nil
 	}
-	command, _ := document.Get(c.section, name, "command").(string)
-	otherHome, _ := document.Get(c.section, name, "env", home.Variable).(string)
+	command := c.program(document, name)
+	otherHome, _ := document.Get(c.section, name, c.envKey, home.Variable).(string)
 	switch _, err := exec.LookPath(command); {
-	case c.caveat(path, content) != "":
-		return true, problem("client_unreadable", c.caveat(path, content), "Then restart "+c.name+".")
+	case e.caveat(c, path, content) != "":
+		return true, problem("client_unreadable", e.caveat(c, path, content), e.Sprintf("Then restart %s.", c.name))
 	case err != nil && !samePath(command, e.dir.Binary()):
-		return true, problem("client_command", fmt.Sprintf("The entry %s in %s starts a program that is not there.", name, path), again)
+		return true, problem("client_command", e.Sprintf("The entry %s in %s starts a program that is not there.", name, path), again)
 	case otherHome != "" && !samePath(otherHome, string(e.dir)):
-		return true, problem("client_home", fmt.Sprintf("The entry %s in %s sets %s to another folder.", name, path, home.Variable), again)
+		return true, problem("client_home", e.Sprintf("The entry %s in %s sets %s to another folder.", name, path, home.Variable), again)
 	case document.Get(c.section, name, "enabled") == false || document.Get(c.section, name, "disabled") == true:
-		return true, problem("client_off", fmt.Sprintf("The entry %s is turned off in %s.", name, path), "Turn it on there.")
+		return true, problem("client_off", e.Sprintf("The entry %s is turned off in %s.", name, path), e.Text("Turn it on there."))
 	}
 	return true, nil
 }

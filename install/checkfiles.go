@@ -1,9 +1,9 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os/exec"
 	"path/filepath"
@@ -13,20 +13,20 @@ import (
 	"yandex-browser-mcp/manifests"
 )
 
-const reinstall = "Run `yandex-browser-mcp install` again."
+func (m machine) reinstall() string { return m.Text("Run `yandex-browser-mcp install` again.") }
 
 func (e *exam) checkRecord() {
 	var err error
-	e.record, err = readRecord(e.dir)
-	switch trapped := e.sandboxProblem(e.dir); {
+	e.record, err = e.readRecord(e.dir)
+	switch trapped := cmp.Or(e.accountProblem(), e.sandboxProblem(e.dir)); {
 	case trapped != nil:
 		e.add(Broken, trapped)
 	case errors.Is(err, errNewerRecord):
-		e.add(Broken, problem("record_newer", "A newer release is installed than this one, "+e.version+".", "Use "+e.dir.Binary()+"."))
+		e.add(Broken, problem("record_newer", e.Sprintf("A newer release is installed than this one, %s.", e.version), e.Sprintf("Use %s.", e.dir.Binary())))
 	case err != nil:
-		e.add(Broken, problem("record_damaged", e.dir.InstallRecord()+" cannot be read.", "Move it away. "+reinstall))
+		e.add(Broken, problem("record_damaged", e.Sprintf("%s cannot be read.", e.dir.InstallRecord()), e.Sprintf("Move it away. %s", e.reinstall())))
 	case !e.record.installed():
-		e.add(Broken, problem("not_installed", fmt.Sprintf("Nothing is installed in %s.", e.dir), "Run `yandex-browser-mcp install`."))
+		e.add(Broken, problem("not_installed", e.Sprintf("Nothing is installed in %s.", e.dir), e.Text("Run `yandex-browser-mcp install`.")))
 	default:
 		e.pass("version %s in %s", e.record.Version, e.dir)
 	}
@@ -35,15 +35,15 @@ func (e *exam) checkRecord() {
 func (e *exam) checkProgram(ctx context.Context) {
 	path := e.dir.Binary()
 	if !exists(path) {
-		e.add(Broken, problem("program_missing", path+" is gone; an antivirus may have quarantined it.",
-			"Look in the antivirus's history and restore it if you trust it, or run install again from the download."))
+		e.add(Broken, problem("program_missing", e.Sprintf("%s is gone; an antivirus may have quarantined it.", path),
+			e.Text("Look in the antivirus's history and restore it if you trust it, or run install again from the download.")))
 		return
 	}
 	if e.quarantined(path) {
 		// Windows only asks about such a file in Explorer; macOS refuses to start it.
 		e.add(map[bool]Verdict{true: Warning, false: Broken}[e.windows()],
-			problem("program_quarantined", path+" is marked as a download, so the system may refuse to start it.",
-				"If you trust it, allow it: Properties > Unblock on Windows, System Settings > Privacy & Security on macOS."))
+			problem("program_quarantined", e.Sprintf("%s is marked as a download, so the system may refuse to start it.", path),
+				e.Text("If you trust it, allow it: Properties > Unblock on Windows, System Settings > Privacy & Security on macOS.")))
 		return
 	}
 	var err error
@@ -55,8 +55,8 @@ func (e *exam) checkProgram(ctx context.Context) {
 		err = exec.CommandContext(ctx, path, "version").Run()
 	}
 	if err != nil {
-		e.add(Broken, problem("program_blocked", fmt.Sprintf("The installed program does not start: %v.", err),
-			reinstall+" If that does not help, an antivirus or an application policy blocks it: ask your administrator."))
+		e.add(Broken, problem("program_blocked", e.Sprintf("The installed program does not start: %v.", err),
+			e.Sprintf("%s If that does not help, an antivirus, Smart App Control or an application policy blocks it: ask your administrator.", e.reinstall())))
 		return
 	}
 	e.pass("%s", path)
@@ -91,16 +91,28 @@ func (e *exam) checkBrowsers() {
 		verdict = Warning
 		e.pass("%s", names(e.candidates))
 	case len(sandboxed) == 0:
-		e.add(Broken, problem("no_browser", "No browser for which the host is registered was found.",
-			reinstall+" For a portable browser, add --user-data-dir with its profile folder."))
+		e.add(Broken, problem("no_browser", e.Text("No browser for which the host is registered was found."),
+			e.Sprintf("%s For a portable browser, add --user-data-dir with its profile folder.", e.reinstall())))
 	}
 	for _, b := range sandboxed {
-		e.add(verdict, confined(b))
+		e.add(verdict, e.confined(b))
 	}
 }
 
 func (e *exam) checkPolicies() {
-	e.narrow(func(t target) *Finding { return e.policyProblem(t, e.record.extensionIDs()) }, "nothing known blocks %s")
+	ids := e.record.extensionIDs()
+	blocking := func(t target) *Finding { return cmp.Or(e.connectionPolicy(t, ids), e.developerToolsPolicy(t)) }
+	if len(e.hosts) == 0 {
+		e.narrow(blocking, e.Text("nothing known blocks %s"))
+	} else {
+		// A host is proof that nothing blocks it, and the last link tries its debugger.
+		e.pass("none keeps the connected browser out")
+	}
+	for _, t := range e.candidates {
+		if found := cmp.Or(blocking(t), e.attachPolicy(t, ids)); found != nil && !t.connected(e.hosts) {
+			e.add(Warning, found)
+		}
+	}
 }
 
 func (e *exam) checkManifests() {
@@ -111,29 +123,29 @@ func (e *exam) checkManifests() {
 			}
 		}
 		return nil
-	}, "in place for %s")
+	}, e.Text("in place for %s"))
 }
 
 func (e *exam) manifestProblem(t target, path string) *Finding {
 	var manifest manifests.Manifest
 	switch err := readJSON(path, &manifest); {
 	case errors.Is(err, fs.ErrNotExist):
-		return problem("manifest_missing", fmt.Sprintf("The host is not registered for %s: %s is missing.", t.Name, path), e.reinstallFor(t))
+		return problem("manifest_missing", e.Sprintf("The host is not registered for %s: %s is missing.", t.Name, path), e.reinstallFor(t))
 	case err != nil || manifest.Name != manifests.HostName || manifest.Type != "stdio":
-		return problem("manifest_damaged", path+" is not a valid host manifest.", e.reinstallFor(t))
+		return problem("manifest_damaged", e.Sprintf("%s is not a valid host manifest.", path), e.reinstallFor(t))
 	case !samePath(manifest.Path, e.dir.Binary()):
-		return problem("manifest_elsewhere", fmt.Sprintf("%s starts %s, not this installation.", path, manifest.Path), e.reinstallFor(t))
+		return problem("manifest_elsewhere", e.Sprintf("%s starts %s, not this installation.", path, manifest.Path), e.reinstallFor(t))
 	case slices.ContainsFunc(e.record.extensionIDs(), func(id string) bool { return !manifest.Allows(id) }):
-		return problem("manifest_forbids", path+" does not allow the extension to start the host.", e.reinstallFor(t))
+		return problem("manifest_forbids", e.Sprintf("%s does not allow the extension to start the host.", path), e.reinstallFor(t))
 	}
 	return nil
 }
 
 func (e *exam) reinstallFor(t target) string {
 	if t.named {
-		return fmt.Sprintf("Run `yandex-browser-mcp install --user-data-dir %s`.", e.quote(t.userData[0]))
+		return e.Sprintf("Run `yandex-browser-mcp install --user-data-dir %s`.", e.quote(t.userData[0]))
 	}
-	return reinstall
+	return e.reinstall()
 }
 
 func (e *exam) checkRegistry() {
@@ -141,30 +153,30 @@ func (e *exam) checkRegistry() {
 		for _, key := range t.keys {
 			switch value := e.registry.values(currentUser, key)[""]; {
 			case value == "":
-				return problem("registry_missing", fmt.Sprintf(`The host is not registered for %s: HKCU\%s is missing.`, t.Name, key), e.reinstallFor(t))
+				return problem("registry_missing", e.Sprintf(`The host is not registered for %s: HKCU\%s is missing.`, t.Name, key), e.reinstallFor(t))
 			case !samePath(value, t.manifests[0]):
-				return problem("registry_elsewhere", fmt.Sprintf(`HKCU\%s points to %s, not to this installation.`, key, value), e.reinstallFor(t))
+				return problem("registry_elsewhere", e.Sprintf(`HKCU\%s points to %s, not to this installation.`, key, value), e.reinstallFor(t))
 			}
 		}
 		return nil
-	}, "in place for %s")
+	}, e.Text("in place for %s"))
 }
 
 func (e *exam) checkExtensionFiles() {
-	damaged := func(name, how string) {
-		e.add(Broken, problem("extension_files", fmt.Sprintf("%s is %s.", filepath.Join(e.dir.Extension(), name), how), reinstall+" Then reload the extension."))
+	damaged := func(detail string) {
+		e.add(Broken, problem("extension_files", detail, e.Sprintf("%s Then reload the extension.", e.reinstall())))
 	}
 	for _, name := range e.record.ExtensionFiles {
-		if !exists(filepath.Join(e.dir.Extension(), name)) {
-			damaged(name, "missing")
+		if path := filepath.Join(e.dir.Extension(), name); !exists(path) {
+			damaged(e.Sprintf("%s is missing.", path))
 			return
 		}
 	}
 	// Another release's files cannot be compared with ours.
 	if files, _ := bundledExtension(); e.record.Version == e.version {
 		for _, file := range files {
-			if !holds(filepath.Join(e.dir.Extension(), file.name), file.content) {
-				damaged(file.name, "not as this release ships it")
+			if path := filepath.Join(e.dir.Extension(), file.name); !holds(path, file.content) {
+				damaged(e.Sprintf("%s is not as this release ships it.", path))
 				return
 			}
 		}
@@ -177,21 +189,33 @@ func (e *exam) checkExtensionLoaded() {
 	if len(e.hosts) > 0 {
 		e.pass("loaded and on")
 		for _, t := range e.candidates {
-			connected := slices.ContainsFunc(e.hosts, func(h liveHost) bool { return h.status.Browser.Kind == t.Kind })
-			if found := e.extensionProblem(t); found != nil && !connected && found.Code != "extension_not_loaded" {
+			if found := e.extensionProblem(t); found != nil && !t.connected(e.hosts) && found.Code != "extension_not_loaded" {
 				e.add(Warning, found)
 			}
 		}
 		return
 	}
-	e.narrow(e.extensionProblem, "loaded and on in %s")
+	// A browser whose profile we may not read could well have the extension, so the walk goes on.
+	var unknown []target
+	for _, t := range e.candidates {
+		if e.hidesProfile(t) {
+			unknown = append(unknown, t)
+			e.add(Warning, e.profileUnreadable(t))
+		}
+	}
+	if len(unknown) == 0 || slices.ContainsFunc(e.candidates, func(t target) bool { return e.extensionProblem(t) == nil }) {
+		e.candidates = slices.DeleteFunc(e.candidates, e.hidesProfile)
+		e.narrow(e.extensionProblem, e.Text("loaded and on in %s"))
+		return
+	}
+	e.candidates = unknown
 }
 
 func (e *exam) extensionProblem(t target) *Finding {
 	copies := t.loadedCopies(e.record.extensionIDs())
-	load := fmt.Sprintf(`Open %s, turn on Developer mode, choose "Load unpacked" and pick %s.`, t.ExtensionsPage, e.dir.Extension())
+	load := e.Sprintf(`Open %s, turn on Developer mode, choose "Load unpacked" and pick %s.`, t.ExtensionsPage, e.dir.Extension())
 	if len(copies) == 0 {
-		return problem("extension_not_loaded", "The extension is not loaded in "+t.Name+".", load)
+		return problem("extension_not_loaded", e.Sprintf("The extension is not loaded in %s.", t.Name), load)
 	}
 	moved := func(c loadedCopy) bool {
 		return filepath.IsAbs(c.Path) && !exists(filepath.Join(c.Path, "manifest.json"))
@@ -200,17 +224,17 @@ func (e *exam) extensionProblem(t target) *Finding {
 		return nil
 	}
 	c := copies[0]
-	where := fmt.Sprintf("%s (profile %s)", t.Name, c.profile)
+	where := e.Sprintf("%s (profile %s)", t.Name, c.profile)
 	switch {
 	case moved(c):
-		return problem("extension_moved", fmt.Sprintf("%s loads the extension from %s, which is gone.", where, c.Path), load)
+		return problem("extension_moved", e.Sprintf("%s loads the extension from %s, which is gone.", where, c.Path), load)
 	case c.Reasons&disabledByPolicy != 0:
-		return problem("policy_blocks_extension", "A policy turned the extension off in "+where+".", "Ask your administrator to allow it.")
+		return problem("policy_blocks_extension", e.Sprintf("A policy turned the extension off in %s.", where), e.Text("Ask your administrator to allow it."))
 	case c.Reasons&disabledAsUnpacked != 0:
-		return problem("developer_mode_off", "The extension is off in "+where+" because Developer mode is off.", "Turn on Developer mode at "+t.ExtensionsPage+".")
+		return problem("developer_mode_off", e.Sprintf("The extension is off in %s because Developer mode is off.", where), e.Sprintf("Turn on Developer mode at %s.", t.ExtensionsPage))
 	case t.Kind == "yandex" && c.Reasons&(disabledByUser|disabledForNewRights) == 0:
-		return problem("yandex_turned_off", where+" turned the extension off, as it does with extensions that are not from a store.",
-			"Turn it on at "+t.ExtensionsPage+" and keep Developer mode on. It may do so again at each start; Yandex Browser Beta does not.")
+		return problem("yandex_turned_off", e.Sprintf("%s turned the extension off, as it does with extensions that are not from a store.", where),
+			e.Sprintf("Turn it on at %s and keep Developer mode on. It may do so again at each start; Yandex Browser Beta does not.", t.ExtensionsPage))
 	}
-	return problem("extension_off", "The extension is turned off in "+where+".", "Turn it on at "+t.ExtensionsPage+".")
+	return problem("extension_off", e.Sprintf("The extension is turned off in %s.", where), e.Sprintf("Turn it on at %s.", t.ExtensionsPage))
 }

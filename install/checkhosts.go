@@ -1,9 +1,9 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -17,14 +17,21 @@ const (
 	statusTimeout = 5 * time.Second
 	probeTimeout  = 20 * time.Second
 	pollInterval  = 250 * time.Millisecond
-
-	reloadExtension = "Reload the extension on the browser's extensions page."
 )
+
+func (m machine) reloadExtension() string {
+	return m.Text("Reload the extension on the browser's extensions page.")
+}
 
 // liveHost is a host that has answered.
 type liveHost struct {
 	conn   *broker.Conn
 	status broker.HostStatus
+}
+
+// connected reports whether one of the hosts could be this browser's.
+func (t target) connected(hosts []liveHost) bool {
+	return slices.ContainsFunc(hosts, func(h liveHost) bool { return t.Kind == "" || t.Kind == h.status.Browser.Kind })
 }
 
 func doctorCaller() broker.Caller { return broker.Caller{Name: "doctor"} }
@@ -91,11 +98,14 @@ func (e *exam) checkHosts(pipeErr error) {
 	case len(e.hosts) > 0:
 	case pipeErr != nil:
 		e.pass("one has announced itself")
+	case slices.ContainsFunc(e.candidates, e.hidesProfile):
+		e.add(Broken, problem("host_not_running", e.Sprintf("%s has started no host; why, this program cannot tell.", names(e.candidates)),
+			e.Sprintf("Start the browser. If it lacks the extension, load it from %s; else press Reconnect in its popup.", e.dir.Extension())))
 	case len(open) == 0:
-		e.add(Broken, problem("browser_closed", "The browser that has the extension is not running.", "Start "+names(e.candidates)+"."))
+		e.add(Broken, problem("browser_closed", e.Text("The browser that has the extension is not running."), e.Sprintf("Start %s.", names(e.candidates))))
 	default:
-		cure := "Open the profile that has the extension, click its icon and press Reconnect; the popup gives the browser's reason."
-		e.add(Broken, problem("host_not_running", names(open)+" seems to be running, but has started no host.", cure))
+		cure := e.Text("Open the profile that has the extension, click its icon and press Reconnect; the popup gives the browser's reason.")
+		e.add(Broken, problem("host_not_running", e.Sprintf("%s seems to be running, but has started no host.", names(open)), cure))
 	}
 }
 
@@ -113,8 +123,8 @@ func (e *exam) checkPipe(pipeErr error) {
 	}
 	if pipeErr != nil {
 		e.add(unlessAnotherWorks(len(e.hosts)), problem("pipe_failed",
-			fmt.Sprintf("A host does not answer: %s.", strings.TrimRight(pipeErr.Error(), ".")),
-			reloadExtension+" The browser and the MCP client must run under the same account."))
+			e.Sprintf("A host does not answer: %s.", strings.TrimRight(pipeErr.Error(), ".")),
+			e.Sprintf("%s The browser and the MCP client must run under the same account.", e.reloadExtension())))
 	}
 }
 
@@ -122,16 +132,16 @@ func (e *exam) checkVersions() {
 	before, all := len(e.findings), e.hosts
 	e.hosts = slices.DeleteFunc(slices.Clone(all), func(h liveHost) bool { return h.status.Problem != "" })
 	if e.record.Version != e.version {
-		e.add(Warning, problem("version_differs", fmt.Sprintf("This program is %s, but %s is installed.", e.version, e.record.Version), "Run install from the newer one."))
+		e.add(Warning, problem("version_differs", e.Sprintf("This program is %s, but %s is installed.", e.version, e.record.Version), e.Text("Run install from the newer one.")))
 	}
 	for _, host := range all {
 		switch status := host.status; {
 		case status.Problem != "":
-			e.add(unlessAnotherWorks(len(e.hosts)), problem("host_refuses", status.Browser.Label+": "+status.Problem, reinstall+" "+reloadExtension))
+			e.add(unlessAnotherWorks(len(e.hosts)), problem("host_refuses", status.Browser.Label+": "+status.Problem, e.reinstall()+" "+e.reloadExtension()))
 		case status.Version != e.record.Version:
-			e.add(Warning, problem("host_outdated", fmt.Sprintf("%s still runs host %s; %s is installed.", status.Browser.Label, status.Version, e.record.Version), reloadExtension))
+			e.add(Warning, problem("host_outdated", e.Sprintf("%s still runs host %s; %s is installed.", status.Browser.Label, status.Version, e.record.Version), e.reloadExtension()))
 		case e.record.Version == e.version && staleExtension(status.Browser):
-			e.add(Warning, problem("extension_outdated", fmt.Sprintf("%s still runs extension %s; %s is installed.", status.Browser.Label, status.Browser.ExtensionVersion, extension.Version()), reloadExtension))
+			e.add(Warning, problem("extension_outdated", e.Sprintf("%s still runs extension %s; %s is installed.", status.Browser.Label, status.Browser.ExtensionVersion, extension.Version()), e.reloadExtension()))
 		}
 	}
 	if len(e.findings) == before {
@@ -147,15 +157,14 @@ func (e *exam) checkDebugger(ctx context.Context) {
 	for _, host := range e.hosts {
 		label := host.status.Browser.Label
 		if host.status.Paused {
-			problems = append(problems, problem("paused", label+" is paused.", "Resume it in the extension's popup."))
+			problems = append(problems, problem("paused", e.Sprintf("%s is paused.", label), e.Text("Resume it in the extension's popup.")))
 			continue
 		}
 		callCtx, cancel := context.WithTimeout(ctx, probeTimeout)
 		_, err := host.conn.Call(callCtx, doctorCaller(), broker.Probe{})
 		cancel()
 		if err != nil {
-			problems = append(problems, problem("debugger_failed", fmt.Sprintf("The debugger does not work in %s: %s.", label, strings.TrimRight(err.Error(), ".")),
-				"Restart the browser with only this profile open, and look at its policy page."))
+			problems = append(problems, e.debuggerProblem(host, err))
 			continue
 		}
 		e.pass("%s answered on a blank tab", label)
@@ -163,4 +172,20 @@ func (e *exam) checkDebugger(ctx context.Context) {
 	for _, found := range problems {
 		e.add(unlessAnotherWorks(len(e.hosts)-len(problems)), found)
 	}
+}
+
+// debuggerProblem names the policy behind a failed probe, if there is one.
+func (e *exam) debuggerProblem(host liveHost, failure error) *Finding {
+	for _, t := range e.candidates {
+		found := cmp.Or(e.developerToolsPolicy(t), e.attachPolicy(t, e.record.extensionIDs()))
+		if found != nil && t.connected([]liveHost{host}) && !broker.HasCode(failure, broker.Timeout) {
+			return found
+		}
+	}
+	detail := e.Sprintf("The debugger does not work in %s: %s.", host.status.Browser.Label, strings.TrimRight(failure.Error(), "."))
+	// A policy that comes from the cloud is in no file that we can read.
+	if strings.Contains(failure.Error(), "restricted by policy") {
+		return problem("policy_blocks_debugger", detail, e.Text("Ask your administrator about the policies DisableScreenshots and ExtensionSettings."))
+	}
+	return problem("debugger_failed", detail, e.Text("Restart the browser with only this profile open, and look at its policy page."))
 }

@@ -3,12 +3,10 @@ package install
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"yandex-browser-mcp/install/internal/configfile"
 	"yandex-browser-mcp/internal/home"
@@ -33,12 +31,12 @@ func (j *job) configure(c client, path string) error {
 		return err
 	}
 	after := document.Bytes()
-	j.note(c.caveat(path, after))
+	j.note(j.caveat(c, path, after))
 	if bytes.Equal(before, after) {
-		j.note(fmt.Sprintf("%s already has the server in %s.", c.name, path))
+		j.note(j.Sprintf("%s already has the server in %s.", c.name, path))
 		return nil
 	}
-	mode, err := writableMode(path)
+	mode, err := j.writableMode(path)
 	if err != nil {
 		return err
 	}
@@ -56,17 +54,17 @@ func (j *job) configure(c client, path string) error {
 			return err
 		}
 	}
-	return j.writeFile(c.name+" config", path, after, mode)
+	return j.writeFile(c.name+ConfigSuffix, path, after, mode)
 }
 
 // writableMode refuses a read-only file, which a rename would replace all the same.
-func writableMode(path string) (os.FileMode, error) {
+func (j *job) writableMode(path string) (os.FileMode, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return 0o600, nil // A new file; configs hold tokens.
 	}
 	if info.Mode()&0o200 == 0 {
-		return 0, errors.New("it is read-only")
+		return 0, j.Errorf("it is read-only")
 	}
 	return info.Mode().Perm(), nil
 }
@@ -77,7 +75,7 @@ func (j *job) writeEntry(c client, document *configfile.Document, edit *clientEd
 	entry := []string{c.section, name}
 	get := func(key ...string) any { return document.Get(slices.Concat(entry, key)...) }
 	if get("url") != nil || get("serverUrl") != nil || get("httpUrl") != nil {
-		return fmt.Errorf("its entry %s is a remote server; rename or remove that entry", name)
+		return j.Errorf("its entry %s is a remote server; rename or remove that entry", name)
 	}
 	if !found && document.Get(c.section) == nil {
 		edit.remember([]string{c.section}, nil)
@@ -92,20 +90,38 @@ func (j *job) writeEntry(c client, document *configfile.Document, edit *clientEd
 			failures = document.Set(slices.Concat(entry, key), value)
 		}
 	}
-	if get("args") != nil && get("command") != nil && !isOurProgram(get("command")) {
-		set([]string{}, "args") // They were meant for another program.
+	// The arguments of another program mean nothing to ours.
+	previous := c.program(document, name)
+	foreign := previous != "" && !isOurProgram(previous)
+	list, _ := get("command").([]any)
+	_, nested := get("command").(map[string]any)
+	switch {
+	case c.commandList && len(list) > 0 && !foreign:
+		set(append([]any{j.dir.Binary()}, list[1:]...), "command")
+	case c.commandList:
+		set([]any{j.dir.Binary()}, "command")
+	case nested && !foreign:
+		set(j.dir.Binary(), "command", "path")
+	default:
+		if get("args") != nil && foreign {
+			set([]string{}, "args")
+		}
+		set(j.dir.Binary(), "command")
 	}
-	set(j.dir.Binary(), "command")
 	for _, key := range slices.Sorted(maps.Keys(c.defaults)) {
-		if get(key) == nil {
+		if get(key) == nil && get("command", key) == nil {
 			set(c.defaults[key], key)
 		}
 	}
-	if other, _ := get("env", home.Variable).(string); other != "" && !samePath(other, string(j.dir)) {
-		set(string(j.dir), "env", home.Variable)
+	if other, _ := get(c.envKey, home.Variable).(string); other != "" && !samePath(other, string(j.dir)) {
+		set(string(j.dir), c.envKey, home.Variable)
+	}
+	if c.approvalKey != "" && get(c.approvalKey) == nil {
+		j.note(j.Sprintf(`%s asks before most actions in the browser, and cancels them when it runs unattended. To allow them all, put %s = "approve" under [%s.%s] in %s yourself.`,
+			c.title, c.approvalKey, c.section, name, edit.Path))
 	}
 	if get("enabled") == false || get("disabled") == true {
-		j.note(fmt.Sprintf("The entry %s is turned off in %s. Turn it on there.", name, edit.Path))
+		j.note(j.Sprintf("The entry %s is turned off in %s. Turn it on there.", name, edit.Path))
 	}
 	return failures
 }
@@ -126,7 +142,7 @@ func (j *job) unconfigure(edit clientEdit) error {
 	if err != nil || current == nil {
 		return err
 	}
-	what := c.name + " config"
+	what := c.name + ConfigSuffix
 	restored, backupErr := os.ReadFile(edit.Path + backupSuffix)
 	untouched := digest(current) == edit.Written
 	if !untouched || backupErr != nil {
@@ -138,7 +154,7 @@ func (j *job) unconfigure(edit clientEdit) error {
 	if edit.CreatedFile && (untouched || len(bytes.Trim(restored, "{} \t\r\n")) == 0) {
 		err = j.remove(what, edit.Path)
 	} else if !bytes.Equal(current, restored) {
-		if _, err := writableMode(edit.Path); err != nil {
+		if _, err := j.writableMode(edit.Path); err != nil {
 			return err
 		}
 		err = j.do(Change{"restore", what, edit.Path}, func() error { return writeAtomically(edit.Path, restored, 0o600) })
@@ -155,7 +171,7 @@ func (j *job) revert(c client, document *configfile.Document, edit clientEdit) e
 	ours := map[string]bool{}
 	servers, _ := document.Get(c.section).(map[string]any)
 	for name := range servers {
-		ours[name] = document.Get(c.section, name, "command") == j.dir.Binary()
+		ours[name] = c.program(document, name) == j.dir.Binary()
 	}
 	for _, changed := range slices.Backward(edit.Values) {
 		var err error
@@ -171,13 +187,4 @@ func (j *job) revert(c client, document *configfile.Document, edit clientEdit) e
 		}
 	}
 	return nil
-}
-
-func (m machine) clientNamed(name string) (client, error) {
-	for _, known := range m.clients() {
-		if known.name == name {
-			return known, nil
-		}
-	}
-	return client{}, fmt.Errorf("unknown client %q; choose from %s", name, strings.Join(ClientNames(), ", "))
 }

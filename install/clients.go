@@ -1,11 +1,6 @@
 package install
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,111 +8,225 @@ import (
 	"yandex-browser-mcp/install/internal/configfile"
 )
 
-// serverName is the product's name in MCP clients' configs.
-const serverName = "yandex_browser"
+// AllClients stands in Options.Clients for every client that FindClients lists.
+const AllClients = "all"
 
-// codexTimeoutSeconds leaves room for the longest call, which is close to Codex's own limit of a minute.
-const codexTimeoutSeconds = 120
+// callTimeoutSeconds leaves room for the longest call, which is close to some clients' own limit of a minute.
+const callTimeoutSeconds = 120
 
-// client is an MCP client whose config install can edit.
+// client is an MCP client whose config install can edit. Its paths are patterns for machine.path.
 type client struct {
-	name    string
+	name, title string
+	// signs are paths, or names on PATH, that show the client to be installed.
+	signs []string
+	// places say where its config is. The first that the environment completes counts.
+	places []string
+	// otherNames are files beside that one which the client reads as well.
+	otherNames []string
+	// copies are configs of other editions, each edited if its sign exists.
+	copies []configCopy
+
 	syntax  configfile.Syntax
 	section string
+	// commandList is true where "command" is a list of the program and its arguments.
+	commandList bool
+	envKey      string
 	// defaults are set in our entry unless the user has set them.
 	defaults map[string]any
+	rejects  []form
+	// approvalKey is the user's own setting in our entry that lets tools run unasked.
+	approvalKey string
+
 	// files is empty if the environment does not say where the user's folders are.
 	files []string
 }
 
-// ClientNames lists the values of Options.Clients.
+type configCopy struct{ sign, file string }
+
+func knownClients(goos string) []client {
+	const clineInVSCode = "$CONFIG/Code/User/globalStorage/saoudrizwan.claude-dev"
+	const oldAntigravity = "$HOME/.gemini/antigravity/mcp_config.json"
+	zed := map[string]string{"windows": "$CONFIG/Zed", "darwin": "$HOME/.config/zed", "linux": "$CONFIG/zed"}[goos]
+	return []client{{
+		name: "codex", title: "Codex", signs: []string{"codex", "$CODEX_HOME", "$HOME/.codex"},
+		places: []string{"$CODEX_HOME/config.toml", "$HOME/.codex/config.toml"},
+		syntax: configfile.TOML{}, section: "mcp_servers",
+		defaults: map[string]any{"tool_timeout_sec": callTimeoutSeconds}, approvalKey: "default_tools_approval_mode",
+	}, {
+		name: "claude-code", title: "Claude Code", signs: []string{"claude", "$CLAUDE_CONFIG_DIR", "$HOME/.claude.json"},
+		places:  []string{"$CLAUDE_CONFIG_DIR/.claude.json", "$HOME/.claude.json"},
+		rejects: []form{notPlainJSON},
+	}, {
+		name: "claude-desktop", title: "Claude Desktop", signs: []string{"$CONFIG/Claude"},
+		places:  []string{"$CONFIG/" + claudeDesktopFile},
+		rejects: []form{notPlainJSON, markedUTF8},
+	}, {
+		name: "cursor", title: "Cursor", signs: []string{"cursor", "$HOME/.cursor"},
+		places: []string{"$HOME/.cursor/mcp.json"},
+	}, {
+		name: "vscode", title: "VS Code", signs: []string{"$CONFIG/Code/User"},
+		places:  []string{"$CONFIG/Code/User/mcp.json"},
+		section: "servers", defaults: map[string]any{"type": "stdio"},
+	}, {
+		// The folder alone is no sign, because Antigravity uses it too.
+		name: "gemini", title: "Gemini CLI", signs: []string{"gemini", "$GEMINI_CLI_HOME/.gemini", "$HOME/.gemini/settings.json"},
+		places:  []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "$HOME/.gemini/settings.json"},
+		rejects: []form{trailingComma, markedUTF8},
+	}, {
+		name: "windsurf", title: "Windsurf", signs: []string{"windsurf", "$HOME/.codeium/windsurf"},
+		places: []string{"$HOME/.codeium/windsurf/mcp_config.json"},
+	}, {
+		name: "opencode", title: "OpenCode", signs: []string{"opencode", "$XDG_CONFIG_HOME/opencode", "$HOME/.config/opencode"},
+		places:     []string{"$XDG_CONFIG_HOME/opencode/opencode.json", "$HOME/.config/opencode/opencode.json"},
+		otherNames: []string{"opencode.jsonc", "config.json"},
+		section:    "mcp", commandList: true, envKey: "environment", defaults: map[string]any{"type": "local"},
+	}, {
+		name: "kilo", title: "Kilo", signs: []string{"kilo", "$XDG_CONFIG_HOME/kilo", "$HOME/.config/kilo"},
+		places:     []string{"$XDG_CONFIG_HOME/kilo/kilo.jsonc", "$HOME/.config/kilo/kilo.jsonc"},
+		otherNames: []string{"kilo.json"},
+		section:    "mcp", commandList: true, envKey: "environment", defaults: map[string]any{"type": "local"},
+	}, {
+		name: "qwen", title: "Qwen Code", signs: []string{"qwen", "$QWEN_HOME", "$HOME/.qwen"},
+		places:  []string{"$QWEN_HOME/settings.json", "$HOME/.qwen/settings.json"},
+		rejects: []form{trailingComma, markedUTF8},
+	}, {
+		name: "cline", title: "Cline", signs: []string{"cline", "$CLINE_DIR", "$HOME/.cline"},
+		places:   []string{"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DIR/data/settings/cline_mcp_settings.json", "$HOME/.cline/data/settings/cline_mcp_settings.json"},
+		copies:   []configCopy{{clineInVSCode, clineInVSCode + "/settings/cline_mcp_settings.json"}},
+		defaults: map[string]any{"timeout": callTimeoutSeconds}, rejects: []form{notPlainJSON, markedUTF8},
+	}, {
+		// Many releases of Zed refuse an entry that has no args.
+		name: "zed", title: "Zed", signs: []string{zed},
+		places:  []string{zed + "/settings.json"},
+		section: "context_servers", defaults: map[string]any{"args": []string{}},
+	}, {
+		name: "antigravity", title: "Antigravity", signs: []string{"agy", "antigravity", "$HOME/.gemini/config", "$HOME/.gemini/antigravity"},
+		places: []string{"$HOME/.gemini/config/mcp_config.json"},
+		copies: []configCopy{{oldAntigravity, oldAntigravity}},
+	}}
+}
+
+// ClientNames lists the values of Options.Clients, but for AllClients.
 func ClientNames() []string {
 	var names []string
-	for _, known := range thisMachine().clients() {
+	for _, known := range knownClients("") {
 		names = append(names, known.name)
 	}
 	return names
 }
 
-func (m machine) clients() []client {
-	first := func(patterns ...string) []string {
-		paths := m.paths(patterns)
-		return paths[:min(1, len(paths))]
-	}
-	usual := func(name string, files []string) client {
-		return client{name: name, syntax: configfile.JSON{}, section: "mcpServers", files: files}
-	}
-	return []client{
-		{
-			name: "codex", syntax: configfile.TOML{}, section: "mcp_servers",
-			defaults: map[string]any{"tool_timeout_sec": codexTimeoutSeconds},
-			files:    first("$CODEX_HOME/config.toml", "$HOME/.codex/config.toml"),
-		},
-		usual("claude-code", first("$CLAUDE_CONFIG_DIR/.claude.json", "$HOME/.claude.json")),
-		usual("claude-desktop", m.claudeDesktopFiles()),
-		usual("cursor", first("$HOME/.cursor/mcp.json")),
-		{
-			name: "vscode", syntax: configfile.JSON{}, section: "servers",
-			defaults: map[string]any{"type": "stdio"},
-			files:    first("$CONFIG/Code/User/mcp.json"),
-		},
-		usual("gemini", first("$GEMINI_CLI_HOME/.gemini/settings.json", "$HOME/.gemini/settings.json")),
-		usual("windsurf", first("$HOME/.codeium/windsurf/mcp_config.json")),
-	}
+// FoundClient is an MCP client that is installed for this user.
+type FoundClient struct {
+	Name, Title string
+	// Configured is true if its config has the server.
+	Configured bool
 }
 
-// claudeDesktopFiles adds the Store app's private copy, which hides the usual file from the app.
-func (m machine) claudeDesktopFiles() []string {
-	const file = "Claude/claude_desktop_config.json"
-	files := m.paths([]string{"$CONFIG/" + file})
-	for _, app := range m.storeApps() {
-		if private := filepath.Join(app, "LocalCache/Roaming", file); strings.HasPrefix(filepath.Base(app), "Claude_") && exists(private) {
-			files = append(files, private)
+// FindClients lists the installed clients.
+func FindClients() []FoundClient { return thisMachine().findClients() }
+
+func (m machine) findClients() []FoundClient {
+	var found []FoundClient
+	for _, c := range m.clients() {
+		if m.hasClient(c) {
+			found = append(found, FoundClient{c.name, c.title, slices.ContainsFunc(c.files, c.hasEntry)})
+		}
+	}
+	return found
+}
+
+func (m machine) hasClient(c client) bool {
+	return slices.ContainsFunc(c.files, exists) ||
+		slices.ContainsFunc(c.copies, func(other configCopy) bool { return exists(m.path(other.sign)) }) ||
+		slices.ContainsFunc(c.signs, func(sign string) bool {
+			if strings.HasPrefix(sign, "$") {
+				return exists(m.path(sign))
+			}
+			return m.onPath(sign)
+		})
+}
+
+func (m machine) onPath(program string) bool {
+	endings := []string{""}
+	if m.windows() {
+		endings = []string{".exe", ".cmd"}
+	}
+	return slices.ContainsFunc(filepath.SplitList(m.getenv("PATH")), func(dir string) bool {
+		return filepath.IsAbs(dir) && slices.ContainsFunc(endings, func(ending string) bool { return exists(filepath.Join(dir, program+ending)) })
+	})
+}
+
+// clients completes the table for this machine.
+func (m machine) clients() []client {
+	clients := knownClients(m.goos)
+	for i := range clients {
+		c := &clients[i]
+		if c.syntax == nil {
+			c.syntax = configfile.JSON{}
+		}
+		if c.section == "" {
+			c.section = "mcpServers"
+		}
+		if c.envKey == "" {
+			c.envKey = "env"
+		}
+		if c.name == "claude-desktop" {
+			c.copies = m.claudeStoreCopies()
+		}
+		c.files = m.configFiles(*c)
+	}
+	return clients
+}
+
+func (m machine) configFiles(c client) []string {
+	places := m.paths(c.places)
+	if len(places) == 0 {
+		return nil
+	}
+	candidates := []string{places[0]}
+	for _, name := range c.otherNames {
+		candidates = append(candidates, filepath.Join(filepath.Dir(places[0]), name))
+	}
+	// The client merges these, so a second entry, or a second file, would only confuse.
+	chosen := 0
+	if len(candidates) > 1 {
+		if chosen = slices.IndexFunc(candidates, c.hasEntry); chosen < 0 {
+			chosen = max(0, slices.IndexFunc(candidates, exists))
+		}
+	}
+	files := []string{candidates[chosen]}
+	for _, other := range c.copies {
+		if exists(m.path(other.sign)) {
+			files = append(files, m.path(other.file))
 		}
 	}
 	return files
 }
 
-// entryName finds our entry: under our name, or under one that the user gave it.
-func (c client) entryName(document *configfile.Document) (name string, found bool) {
-	servers, _ := document.Get(c.section).(map[string]any)
-	if servers[serverName] != nil {
-		return serverName, true
-	}
-	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		if isOurProgram(document.Get(c.section, name, "command")) {
-			return name, true
+const claudeDesktopFile = "Claude/claude_desktop_config.json"
+
+// claudeStoreCopies finds the Store app by its folder. Windows shows it its private config if there
+// is one, and else the usual file, whose servers a new private config would therefore hide.
+func (m machine) claudeStoreCopies() []configCopy {
+	var copies []configCopy
+	for _, app := range m.storeApps() {
+		if name := filepath.Base(app); strings.HasPrefix(name, "Claude_") {
+			folder := "$LOCALAPPDATA/Packages/" + name
+			private := configCopy{sign: folder, file: folder + "/LocalCache/Roaming/" + claudeDesktopFile}
+			if exists(m.path("$CONFIG/" + claudeDesktopFile)) {
+				private.sign = private.file
+			}
+			copies = append(copies, private)
 		}
 	}
-	return serverName, false
+	return copies
 }
 
-func isOurProgram(command any) bool {
-	path, _ := command.(string)
-	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
-	return strings.TrimSuffix(name, ".exe") == "yandex-browser-mcp"
-}
-
-// read parses a config. content is nil if the file is missing.
-func (c client) read(path string) (content []byte, document *configfile.Document, err error) {
-	content, err = os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, err
+func (m machine) clientNamed(name string) (client, error) {
+	for _, known := range m.clients() {
+		if known.name == name {
+			return known, nil
+		}
 	}
-	document, err = configfile.Parse(content, c.syntax)
-	return content, document, err
-}
-
-// caveat warns of a file that we can edit but its own client cannot read.
-func (c client) caveat(path string, content []byte) string {
-	strict := c.name == "claude-code" || c.name == "claude-desktop"
-	switch {
-	case strict && !isPlainJSON(content):
-		return fmt.Sprintf("%s has comments or trailing commas, which %s does not accept. Remove them.", path, c.name)
-	case c.name == "gemini" && configfile.HasTrailingComma(content):
-		return fmt.Sprintf("%s has a trailing comma, which gemini does not accept. Remove it.", path)
-	case (c.name == "gemini" || c.name == "claude-desktop") && hasByteOrderMark(content):
-		return fmt.Sprintf("%s starts with a byte order mark, which %s does not accept. Save it as UTF-8 without BOM.", path, c.name)
-	}
-	return ""
+	return client{}, m.Errorf("unknown client %q; choose from %s", name, strings.Join(append(ClientNames(), AllClients), ", "))
 }

@@ -1,14 +1,18 @@
 package install
 
 import (
+	"cmp"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
 const (
-	cursorFile = "$HOME/.cursor/mcp.json"
-	codexFile  = "$HOME/.codex/config.toml"
+	cursorFile   = "$HOME/.cursor/mcp.json"
+	codexFile    = "$HOME/.codex/config.toml"
+	openCodeFile = "$HOME/.config/opencode/opencode.jsonc"
+	zedFile      = "$HOME/.config/zed/settings.json"
 )
 
 func TestEachClientGetsItsEntryInItsOwnFile(t *testing.T) {
@@ -21,6 +25,9 @@ func TestEachClientGetsItsEntryInItsOwnFile(t *testing.T) {
 		"/codex/config.toml": "[mcp_servers.yandex_browser]", "$APPDATA/Code/User/mcp.json": `{"servers":{"yandex_browser"`,
 		"$HOME/.claude.json": "", "$APPDATA/Claude/claude_desktop_config.json": "", storeApp: "", cursorFile: "",
 		"$HOME/.gemini/settings.json": "", "$HOME/.codeium/windsurf/mcp_config.json": "",
+		"$HOME/.config/opencode/opencode.json": `{"mcp":{"yandex_browser":{"command":["`, "$HOME/.config/kilo/kilo.jsonc": `{"mcp":{"yandex_browser":{"command":["`,
+		"$HOME/.qwen/settings.json": "", "$HOME/.cline/data/settings/cline_mcp_settings.json": "", "$HOME/.gemini/config/mcp_config.json": "",
+		"$APPDATA/Zed/settings.json": `{"context_servers":{"yandex_browser":{"command":"`,
 	} {
 		if start == "" {
 			start = `{"mcpServers":{"yandex_browser":{"command":`
@@ -64,6 +71,24 @@ func TestAnEntryThatIsAlreadyThereIsUpdatedAndGivenBack(t *testing.T) {
 			`{"mcpServers":{"yandex_browser":{"command":"x","env":{"YBMCP_HOME":"/old"}}}}`,
 			`{"mcpServers":{"yandex_browser":{"command":"BIN","env":{"YBMCP_HOME":"DIR"}}}}`,
 		},
+		"a list keeps the user's flags": {
+			"opencode", openCodeFile,
+			`{"mcp":{"b":{"type":"local","command":["/old/yandex-browser-mcp","--read-only"],"environment":{"YBMCP_HOME":"/old"}},}}`,
+			`{"mcp":{"b":{"type":"local","command":["BIN","--read-only"],"environment":{"YBMCP_HOME":"DIR"}},}}`,
+		},
+		"a list loses another program's flags": {
+			"opencode", openCodeFile,
+			`{"mcp":{"yandex_browser":{"command":["npx","x"]}}}`, `{"mcp":{"yandex_browser":{"command":["BIN"], "type": "local"}}}`,
+		},
+		"Zed gets its args": {
+			"zed", zedFile,
+			`{"context_servers":{"yandex_browser":{"command":"x"}}}`, `{"context_servers":{"yandex_browser":{"command":"BIN", "args": []}}}`,
+		},
+		"Zed's older form stays": {
+			"zed", zedFile,
+			`{"context_servers":{"b":{"command":{"path":"yandex-browser-mcp","args":["--read-only"]}}}}`,
+			`{"context_servers":{"b":{"command":{"path":"BIN","args":["--read-only"]}}}}`,
+		},
 		"in braces": {
 			"codex", codexFile,
 			"[mcp_servers]\n\"yandex_browser\" = { command = 'old' } # mine\n",
@@ -87,7 +112,7 @@ func TestAnEntryThatIsAlreadyThereIsUpdatedAndGivenBack(t *testing.T) {
 			if got := strings.NewReplacer(m.dir.Binary(), "BIN", string(m.dir), "DIR").Replace(m.read(c.file)); got != c.want || m.read(c.file+backupSuffix) != c.before {
 				t.Fatalf("got  %q\nwant %q", got, c.want)
 			}
-			later := map[string]string{"cursor": "// later\n", "codex": "# later\r\n"}[c.client]
+			later := cmp.Or(map[string]string{"codex": "# later\r\n"}[c.client], "// later\n")
 			if !strings.Contains(c.before, "\r") {
 				later = strings.ReplaceAll(later, "\r", "")
 			}
@@ -174,5 +199,89 @@ func TestAFormThatTheClientItselfRejectsIsPointedOut(t *testing.T) {
 		if !strings.Contains(notes, want) || want == "" && notes != "" {
 			t.Errorf("%q: the notes are %q", content, notes)
 		}
+	}
+}
+
+func TestEachClientsFileIsTheOneThatItReads(t *testing.T) {
+	const (
+		clineInVSCode = "$CONFIG/Code/User/globalStorage/saoudrizwan.claude-dev/"
+		clineFile     = "settings/cline_mcp_settings.json"
+		storeApp      = "$LOCALAPPDATA/Packages/Claude_x/"
+		storeFile     = storeApp + "LocalCache/Roaming/" + claudeDesktopFile
+		usualFile     = "$CONFIG/" + claudeDesktopFile
+	)
+	for name, c := range map[string]struct {
+		goos, client string
+		has, want    []string
+	}{
+		"Zed on macOS":                          {"darwin", "zed", nil, []string{zedFile}},
+		"OpenCode on macOS":                     {"darwin", "opencode", nil, []string{"$HOME/.config/opencode/opencode.json"}},
+		"the name that is there":                {"linux", "kilo", []string{"$HOME/.config/kilo/kilo.json"}, []string{"$HOME/.config/kilo/kilo.json"}},
+		"Cline in VS Code":                      {"windows", "cline", []string{clineInVSCode + "state"}, []string{"$HOME/.cline/data/" + clineFile, clineInVSCode + clineFile}},
+		"Antigravity 1":                         {"windows", "antigravity", []string{"$HOME/.gemini/antigravity/mcp_config.json"}, []string{"$HOME/.gemini/config/mcp_config.json", "$HOME/.gemini/antigravity/mcp_config.json"}},
+		"a Store app never opened":              {"windows", "claude-desktop", []string{storeApp + "Settings/settings.dat"}, []string{usualFile, storeFile}},
+		"a Store app that reads the usual file": {"windows", "claude-desktop", []string{storeApp + "Settings/settings.dat", usualFile}, []string{usualFile}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, c.goos)
+			for _, file := range c.has {
+				m.write(file, "")
+			}
+			before := m.state()
+			var edited []string
+			for _, change := range m.mustInstall(Options{Clients: []string{c.client}}).Changes {
+				if change.What == c.client+ConfigSuffix {
+					edited = append(edited, change.Path)
+				}
+			}
+			if !slices.Equal(edited, m.paths(c.want)) {
+				t.Errorf("edited %q", edited)
+			}
+			if again := m.mustInstall(Options{Clients: []string{c.client}}).Changes; len(again) > 0 {
+				t.Errorf("a second run changed %v", again)
+			}
+			m.mustUninstall()
+			m.expectState(before)
+		})
+	}
+}
+
+func TestOfSeveralMergedFilesTheOneWithOurEntryIsEdited(t *testing.T) {
+	m := newMachine(t, "linux")
+	m.write("$HOME/.config/opencode/opencode.json", "{}")
+	m.write(openCodeFile, `{"mcp":{"yandex_browser":{"command":["old"]}}}`)
+	m.mustInstall(Options{Clients: []string{"opencode"}})
+	if m.read("$HOME/.config/opencode/opencode.json") != "{}" || !strings.Contains(m.read(openCodeFile), m.dir.Binary()) {
+		t.Error("the wrong file was changed")
+	}
+}
+
+func TestAllTakesTheClientsThatAreFound(t *testing.T) {
+	m := newMachine(t, "windows")
+	if notes := m.mustInstall(Options{Clients: []string{AllClients}}).Notes; !slices.Contains(notes, "No known MCP client was found, so none was connected.") {
+		t.Errorf("with no client, the notes are %q", notes)
+	}
+	for _, sign := range []string{"/bin/qwen.cmd", "$HOME/.cursor/argv.json", "$HOME/.gemini/antigravity/state", "$LOCALAPPDATA/Packages/Claude_x/file"} {
+		m.write(sign, "")
+	}
+	report := m.mustInstall(Options{Clients: []string{"zed", "ALL", "cursor"}})
+	if got := strings.Join(slices.Compact(report.Restart), " "); got != "zed claude-desktop cursor qwen antigravity" {
+		t.Errorf("connected %s", got)
+	}
+	if found := m.findClients(); len(found) != 5 || slices.ContainsFunc(found, func(c FoundClient) bool { return !c.Configured }) {
+		t.Errorf("found %v", found)
+	}
+}
+
+func TestCodexsApprovalSettingIsNamedAndNeverSet(t *testing.T) {
+	const key = "default_tools_approval_mode"
+	m := newMachine(t, "windows")
+	notes := func() string { return strings.Join(m.mustInstall(Options{Clients: []string{"codex"}}).Notes, "\n") }
+	if got := notes(); !strings.Contains(got, key+` = "approve" under [mcp_servers.yandex_browser]`) || strings.Contains(m.read(codexFile), key) {
+		t.Errorf("the notes are %q, and the file:\n%s", got, m.read(codexFile))
+	}
+	m.write(codexFile, m.read(codexFile)+key+" = 'prompt'\n")
+	if got := notes(); strings.Contains(got, key) || !strings.Contains(m.read(codexFile), "'prompt'") {
+		t.Errorf("after the user has chosen, the notes are %q", got)
 	}
 }

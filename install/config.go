@@ -1,10 +1,10 @@
 package install
 
 import (
-	"regexp"
 	"strings"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/lazy"
 )
 
 // Config is what a user gives an MCP client by hand.
@@ -31,9 +31,9 @@ func (m machine) config(dir home.Dir) *Config {
 }
 
 var (
-	plainWord = regexp.MustCompile(`^[\pL\pN_./=-]+$`)
+	plainWord = lazy.Regexp(`^[\pL\pN_./=-]+$`)
 	// PowerShell takes typographic quotes for plain ones.
-	powerShellQuote = regexp.MustCompile(`['‘’‚‛]`)
+	powerShellQuote = lazy.Regexp(`['‘’‚‛]`)
 )
 
 // quote makes text one word of a command. On Windows double quotes suit both shells; text that
@@ -43,8 +43,8 @@ func (m machine) quote(text string) string {
 	case m.windows() && !strings.ContainsAny(text, "$`%“”„"):
 		return `"` + text + `"`
 	case m.windows():
-		return "'" + powerShellQuote.ReplaceAllString(text, "$0$0") + "'"
-	case plainWord.MatchString(text):
+		return "'" + powerShellQuote().ReplaceAllString(text, "$0$0") + "'"
+	case plainWord().MatchString(text):
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -129,7 +129,7 @@ func (e *exam) run(ctx context.Context) {
 		switch {
 		case link.name == "registry" && !e.windows():
 		case e.firstBroken() != nil:
-			e.add(Skipped, &Finding{Detail: "not checked"})
+			e.add(Skipped, &Finding{Detail: e.Text("not checked")})
 		default:
 			link.check()
 		}
@@ -157,7 +157,7 @@ func (e *exam) add(verdict Verdict, finding *Finding) {
 }
 
 func (e *exam) pass(format string, args ...any) {
-	e.add(OK, &Finding{Detail: fmt.Sprintf(format, args...)})
+	e.add(OK, &Finding{Detail: e.Sprintf(format, args...)})
 }
 
 // narrow drops the browsers for which check finds a problem. One working browser is enough, so
@@ -174,7 +174,7 @@ func (e *exam) narrow(check func(target) *Finding, passed string) {
 	verdict := Broken
 	if len(e.candidates) > 0 {
 		verdict = Warning
-		e.pass(passed, names(e.candidates))
+		e.add(OK, &Finding{Detail: fmt.Sprintf(passed, names(e.candidates))})
 	}
 	for _, found := range problems {
 		e.add(verdict, found)

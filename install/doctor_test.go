@@ -16,12 +16,14 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/extension"
+	"yandex-browser-mcp/internal/i18n"
 	"yandex-browser-mcp/manifests"
 )
 
 const (
 	installed    = "$LOCALAPPDATA/yandex-browser-mcp/"
 	linuxPolicy  = "/etc/opt/yandex/browser/policies/managed/office.json"
+	blockedHosts = `{"*":{"runtime_blocked_hosts":["*://bank.example"]}}`
 	yandexPolicy = `Software\Policies\YandexBrowser`
 )
 
@@ -99,12 +101,14 @@ func breakages() []breakage {
 	both := func(first, second func(*testMachine)) func(*testMachine) {
 		return func(m *testMachine) { first(m); second(m) }
 	}
+	refusing := host(func(h *fakeHost) { h.probed = broker.Errorf(broker.PageError, "Cannot attach to this target.") })
 	noYandex := remove("/bin/yandex-browser", "$HOME/.config/yandex-browser")
 	return []breakage{
 		{"not_installed", "windows", Broken, remove(installed)},
 		{"record_damaged", "windows", Broken, write(installed+"install.json", "{")},
 		{"record_newer", "windows", Broken, write(installed+"install.json", `{"format":2}`)},
 		{"msix_sandbox", "windows", Broken, both(remove(installed), write("$LOCALAPPDATA/Packages/Claude_x/LocalCache/Local/yandex-browser-mcp/install.json", "{}"))},
+		{"codex_sandbox", "windows", Broken, func(m *testMachine) { m.account = func() string { return "CodexSandboxOffline" } }},
 		{"program_missing", "windows", Broken, remove(installed + "bin")},
 		{"program_blocked", "linux", Broken, func(m *testMachine) { must(m.t, os.Chmod(m.dir.Binary(), 0o600)) }},
 		{"program_quarantined", "darwin", Broken, func(m *testMachine) { m.quarantined = func(string) bool { return true } }},
@@ -123,6 +127,17 @@ func breakages() []breakage {
 		{"policy_blocks_extension", "linux", Broken, write(linuxPolicy, `{"ExtensionDeveloperModeSettings":1}`)},
 		{"policy_blocks_extension", "windows", Broken, state(`"disable_reasons":[65536]`)},
 		{"policy_blocks_debugger", "windows", Broken, key(`HKCU\`+yandexPolicy, "DeveloperToolsAvailability", "2")},
+		{"policy_blocks_debugger", "windows", Broken, both(refusing, key(`HKCU\`+yandexPolicy, "DeveloperToolsAvailability", "2"))},
+		{"policy_blocks_debugger", "windows", Broken, both(refusing, key(`HKLM\`+yandexPolicy, "DisableScreenshots", "1"))},
+		{"policy_blocks_debugger", "linux", Broken, both(refusing, write(linuxPolicy, `{"ExtensionSettings":`+blockedHosts+`}`))},
+		{"policy_blocks_debugger", "windows", Broken, both(refusing, key(`HKLM\`+yandexPolicy, "ExtensionSettings", blockedHosts))},
+		{"policy_blocks_debugger", "windows", Broken, both(refusing, key(`HKLM\`+yandexPolicy+`\ExtensionSettings\*\runtime_blocked_hosts`, "1", "*://bank.example"))},
+		{"policy_blocks_debugger", "windows", Broken, host(func(h *fakeHost) { h.probed = broker.Errorf(broker.PageError, "Host access is restricted by policy.") })},
+		{"debugger_failed", "windows", Broken, both(refusing, key(`HKLM\`+yandexPolicy, "ExtensionSettings", `{"`+extension.ID+`":{"runtime_blocked_hosts":[]},`+blockedHosts[1:]))},
+		{"profile_unreadable", "darwin", Warning, func(m *testMachine) {
+			remove(m.userData() + "/Default")(m)
+			m.refused = func(path string) bool { return strings.HasSuffix(path, "Local State") }
+		}},
 		{"manifest_missing", "linux", Broken, remove(linuxManifest)},
 		{"manifest_damaged", "windows", Broken, write(installed+"yandex_browser_mcp.json", "{")},
 		{"manifest_elsewhere", "linux", Broken, replace(linuxManifest, "/bin/", "/old/")},
@@ -168,9 +183,12 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 			checkup := m.doctor(t.Context(), m.dir, testVersion)
 			m.expectState(before)
 			i := slices.IndexFunc(checkup.Findings, func(f Finding) bool { return f.Code != "" })
-			if i < 0 || checkup.Findings[i].Code != b.code || checkup.Findings[i].Verdict != b.verdict || checkup.OK != (b.verdict == Warning) {
+			// With an unreadable profile the walk goes on, and ends at the missing host.
+			wantOK := b.verdict == Warning && b.code != "profile_unreadable"
+			if i < 0 || checkup.Findings[i].Code != b.code || checkup.Findings[i].Verdict != b.verdict || checkup.OK != wantOK {
 				t.Fatalf("%+v", checkup)
 			}
+			m.expectInRussian(checkup)
 			if text := fmt.Sprint(checkup.Findings); strings.Contains(text, "Иван") || strings.Contains(text, "SECRET") {
 				t.Errorf("not fit for a bug report: %s", text)
 			}
@@ -182,13 +200,56 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 	}
 }
 
+// expectInRussian wants the same findings again, with every sentence translated.
+func (m *testMachine) expectInRussian(english Checkup) {
+	m.t.Helper()
+	russian := m.machine
+	russian.Language = i18n.Russian()
+	findings := russian.doctor(m.t.Context(), m.dir, testVersion).Findings
+	for i, want := range english.Findings {
+		got := findings[i]
+		if got.Link != want.Link || got.Verdict != want.Verdict || got.Code != want.Code ||
+			want.Code != "" && (got.Cure == want.Cure || got.Detail == want.Detail && want.Code != "host_refuses") ||
+			russian.Text(want.Link) == want.Link || russian.Text(string(want.Verdict)) == string(want.Verdict) {
+			m.t.Errorf("in Russian, %+v is %+v", want, got)
+		}
+	}
+}
+
+func TestAPolicyIsNoFindingWhileTheBrowserWorksUnderIt(t *testing.T) {
+	m := workingMachine(t, "windows")
+	m.keys[`HKCU\Software\Policies\Microsoft\Windows\System`] = map[string]string{"DisableCMD": "1"}
+	m.keys[`HKLM\`+yandexPolicy] = map[string]string{"NativeMessagingUserLevelHosts": "0", "DeveloperToolsAvailability": "2", "DisableScreenshots": "1"}
+	m.startHost(healthy)
+	for _, finding := range m.doctor(t.Context(), m.dir, testVersion).Findings {
+		if finding.Verdict != OK {
+			t.Errorf("%+v", finding)
+		}
+	}
+}
+
+func TestAPolicyThatMayDoNoHarmDoesNotHideTheRealCause(t *testing.T) {
+	m := workingMachine(t, "windows")
+	m.keys[`HKCU\Software\Policies\Microsoft\Windows\System`] = map[string]string{"DisableCMD": "2"}
+	m.keys[`HKLM\`+yandexPolicy] = map[string]string{"DisableScreenshots": "1"}
+	var got []string
+	for _, finding := range m.doctor(t.Context(), m.dir, testVersion).Findings {
+		if finding.Code != "" {
+			got = append(got, string(finding.Verdict)+" "+finding.Code)
+		}
+	}
+	if !slices.Equal(got, []string{"warning policy_blocks_debugger", "broken browser_closed"}) {
+		t.Errorf("found %q", got)
+	}
+}
+
 func TestEveryFindingHasATestAndATroubleshootingEntry(t *testing.T) {
 	guide, err := os.ReadFile(filepath.Join("..", "docs", "troubleshooting.md"))
 	must(t, err)
 	codes := map[string]bool{}
 	for _, path := range filesIn(".", func(name string) bool { return !strings.HasSuffix(name, "_test.go") }) {
 		source, _ := os.ReadFile(path)
-		for _, match := range regexp.MustCompile(`\b(?:problem|blocked)\("(\w+)"`).FindAllSubmatch(source, -1) {
+		for _, match := range regexp.MustCompile(`\bproblem\("(\w+)"`).FindAllSubmatch(source, -1) {
 			codes[string(match[1])] = true
 		}
 	}

@@ -14,6 +14,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func refused(path string) bool {
+	file, err := os.Open(path)
+	if err == nil {
+		_ = file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
 func holds(path string, content []byte) bool {
 	current, err := os.ReadFile(path)
 	return err == nil && bytes.Equal(current, content)

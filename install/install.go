@@ -2,15 +2,14 @@ package install
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"yandex-browser-mcp/extension"
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/lazy"
 )
 
 // Options says what to install, and for what.
@@ -22,7 +21,8 @@ type Options struct {
 	// Browsers are kinds such as "yandex". With neither these nor UserDataDirs, every browser found is used.
 	Browsers     []string
 	UserDataDirs []string
-	Clients      []string
+	// Clients are among ClientNames, or AllClients.
+	Clients []string
 	// ExtensionIDs are allowed to start the host, beside the bundled extension.
 	ExtensionIDs []string
 	DryRun       bool
@@ -34,21 +34,19 @@ type Options struct {
 func Install(options Options) (Report, error) { return thisMachine().install(options) }
 
 func (m machine) install(options Options) (Report, error) {
-	j, err := m.newJob(options.Home, options.DryRun)
-	if err == nil {
-		err = j.install(options)
-	}
+	j := m.newJob(options.Home, options.DryRun)
+	err := j.withRecord(func() error { return j.install(options) })
 	return j.report, err
 }
 
 func (j *job) install(options Options) error {
 	chosen, targetErr := j.chooseTargets(options)
 	clients, clientErr := j.chooseClients(options.Clients)
-	if err := errors.Join(targetErr, clientErr, checkExtensionIDs(options.ExtensionIDs), j.checkHome()); err != nil {
+	if err := errors.Join(targetErr, clientErr, j.checkExtensionIDs(options.ExtensionIDs), j.checkHome()); err != nil {
 		return err
 	}
 	if user := j.getenv("SUDO_USER"); user != "" && user != "root" && os.Geteuid() == 0 {
-		j.note("This installs for root, whose host " + user + "'s browser cannot use. Run install without sudo.")
+		j.note(j.Sprintf("This installs for root, whose host %s's browser cannot use. Run install without sudo.", user))
 	}
 	if err := j.begin(options, chosen); err != nil {
 		return err
@@ -66,16 +64,13 @@ func (j *job) install(options Options) error {
 	for _, c := range clients {
 		for _, path := range c.files {
 			if err := j.configure(c, path); err != nil {
-				failures = errors.Join(failures, fmt.Errorf("%s was left as it is: %w. Fix that and run install again, or add the entry by hand", path, err))
+				failures = errors.Join(failures, j.Errorf("%s was left as it is: %s. Fix that and run install again, or add the entry by hand", path, j.Text(err.Error())))
 			}
 		}
 	}
 	j.report.Config = j.config(j.dir)
 	for _, t := range j.targets(chosen) {
-		j.report.Browsers = append(j.report.Browsers, t.step(t.nextStep(j.record.extensionIDs(), needsReload)))
-		if blocked := j.policyProblem(t, j.record.extensionIDs()); blocked != nil {
-			j.note(blocked.Detail + " " + blocked.Cure)
-		}
+		j.report.Browsers = append(j.report.Browsers, t.step(j.nextStep(t, needsReload)))
 	}
 	return errors.Join(failures, j.saveRecord())
 }
@@ -90,15 +85,16 @@ func (j *job) begin(options Options, chosen record) error {
 	})
 	j.record.Profiles = union(j.record.Profiles, chosen.Profiles...)
 	j.record.ExtensionIDs = union(j.record.ExtensionIDs, options.ExtensionIDs...)
-	j.willCreate(string(j.dir))
+	if j.lock != nil {
+		j.record.CreatedDirs = union(j.record.CreatedDirs, j.lock.createdDirs...)
+	}
 	j.recording = !options.DryRun
 	if err := j.saveRecord(); err != nil {
-		return fmt.Errorf("cannot write to %s (set %s to choose another folder): %w", j.dir, home.Variable, err)
+		return j.homeError(err)
 	}
 	if trapped := j.sandboxProblem(j.dir); trapped != nil && exists(j.dir.InstallRecord()) {
 		if fresh && j.recording {
 			_ = os.Remove(j.dir.InstallRecord())
-			_ = os.Remove(string(j.dir))
 		}
 		return errors.New(trapped.Detail + " " + trapped.Cure)
 	}
@@ -114,12 +110,12 @@ func (j *job) chooseTargets(options Options) (record, error) {
 		if b.present() {
 			found = append(found, b.Kind)
 		} else if b.confinement != "" {
-			j.note(confined(b).Detail + " " + confined(b).Cure)
+			j.note(j.confined(b).Detail + " " + j.confined(b).Cure)
 		}
 	}
 	for _, name := range options.Browsers {
 		if !slices.Contains(kinds, strings.ToLower(name)) {
-			return chosen, fmt.Errorf("unknown browser %q; choose from %s", name, strings.Join(kinds, ", "))
+			return chosen, j.Errorf("unknown browser %q; choose from %s", name, strings.Join(kinds, ", "))
 		}
 		chosen.Browsers = union(chosen.Browsers, strings.ToLower(name))
 	}
@@ -129,10 +125,10 @@ func (j *job) chooseTargets(options Options) (record, error) {
 	for _, dir := range options.UserDataDirs {
 		absolute, err := filepath.Abs(dir)
 		if info, statErr := os.Stat(absolute); err != nil || dir == "" || statErr == nil && !info.IsDir() {
-			return chosen, fmt.Errorf("--user-data-dir %q is not a folder", dir)
+			return chosen, j.Errorf("--user-data-dir %q is not a folder", dir)
 		}
 		if exists(filepath.Join(absolute, "Preferences")) && exists(filepath.Join(absolute, "..", "Local State")) {
-			return chosen, fmt.Errorf("%s is one profile; pass the folder above it, %s", absolute, filepath.Dir(absolute))
+			return chosen, j.Errorf("%s is one profile; pass the folder above it, %s", absolute, filepath.Dir(absolute))
 		}
 		folder := profileFolder{Dir: absolute}
 		if len(chosen.Browsers) == 1 {
@@ -144,35 +140,53 @@ func (j *job) chooseTargets(options Options) (record, error) {
 	case len(chosen.Profiles) > 0:
 		chosen.Browsers = nil
 		if j.windows() {
-			j.note("On Windows the host is registered in the registry, which serves all of a browser's profiles.")
+			j.note(j.Text("On Windows the host is registered in the registry, which serves all of a browser's profiles."))
 		}
 	case len(chosen.Browsers) == 0:
-		return chosen, fmt.Errorf("no supported browser was found. Install one, or name yours with --browser (%s) or --user-data-dir", strings.Join(kinds, ", "))
+		return chosen, j.Errorf("no supported browser was found. Install one, or name yours with --browser (%s) or --user-data-dir", strings.Join(kinds, ", "))
 	}
 	return chosen, nil
 }
 
 func (j *job) chooseClients(names []string) ([]client, error) {
 	var clients []client
-	for _, name := range union(nil, names...) {
-		c, err := j.clientNamed(strings.ToLower(name))
+	for _, name := range j.expandClients(names) {
+		c, err := j.clientNamed(name)
 		if err != nil {
 			return nil, err
 		}
 		if len(c.files) == 0 {
-			return nil, fmt.Errorf("cannot find the config of %s: set HOME (on Windows, USERPROFILE and APPDATA)", c.name)
+			return nil, j.Errorf("cannot find the config of %s: set HOME (on Windows, USERPROFILE and APPDATA)", c.name)
 		}
 		clients = append(clients, c)
 	}
 	return clients, nil
 }
 
-var extensionID = regexp.MustCompile(`^[a-p]{32}$`)
+func (j *job) expandClients(given []string) []string {
+	var names []string
+	for _, name := range given {
+		if name = strings.ToLower(name); name != AllClients {
+			names = union(names, name)
+			continue
+		}
+		found := j.findClients()
+		if len(found) == 0 {
+			j.note(j.Text("No known MCP client was found, so none was connected."))
+		}
+		for _, c := range found {
+			names = union(names, c.Name)
+		}
+	}
+	return names
+}
 
-func checkExtensionIDs(ids []string) error {
+var extensionID = lazy.Regexp(`^[a-p]{32}$`)
+
+func (j *job) checkExtensionIDs(ids []string) error {
 	for _, id := range ids {
-		if !extensionID.MatchString(id) {
-			return fmt.Errorf("%q is not an extension ID: that is 32 letters from a to p, shown on the browser's extensions page", id)
+		if !extensionID().MatchString(id) {
+			return j.Errorf("%q is not an extension ID: that is 32 letters from a to p, shown on the browser's extensions page", id)
 		}
 	}
 	return nil
@@ -184,7 +198,7 @@ func (j *job) checkHome() error {
 	if j.record.installed() || len(entries) == 0 || exists(j.dir.Binary()) && exists(filepath.Join(j.dir.Extension(), "host.json")) {
 		return nil
 	}
-	return fmt.Errorf("%s holds files that install did not put there. Move them, or set %s to another folder", j.dir.Extension(), home.Variable)
+	return j.Errorf("%s holds files that install did not put there. Move them, or set %s to another folder", j.dir.Extension(), home.Variable)
 }
 
 func (r *record) extensionIDs() []string { return union([]string{extension.ID}, r.ExtensionIDs...) }

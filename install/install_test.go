@@ -4,12 +4,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"yandex-browser-mcp/extension"
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/logfile"
 	"yandex-browser-mcp/manifests"
 )
 
@@ -140,7 +143,7 @@ func TestAnUpgradeDropsOldFilesAndAsksForAReload(t *testing.T) {
 	if step := m.mustInstall(Options{}).Browsers[0].Step; step != StepNone {
 		t.Errorf("with nothing changed, the step is %s", step)
 	}
-	old, err := readRecord(m.dir)
+	old, err := m.readRecord(m.dir)
 	must(t, err)
 	old.ExtensionFiles = append(old.ExtensionFiles, "old.js")
 	must(t, old.save(m.dir))
@@ -210,7 +213,7 @@ func TestARecordOfFormat1OpensWhole(t *testing.T) {
 	must(t, err)
 	dir := home.Dir(t.TempDir())
 	must(t, os.WriteFile(dir.InstallRecord(), stored, 0o600))
-	opened, err := readRecord(dir)
+	opened, err := machine{}.readRecord(dir)
 	must(t, err)
 	must(t, os.Remove(dir.InstallRecord()))
 	must(t, opened.save(dir))
@@ -279,5 +282,62 @@ func TestInstallStartsAfreshWithoutItsRecord(t *testing.T) {
 	m.mustUninstall()
 	if exists(string(m.dir)) || m.keys.values(currentUser, yandexKey) != nil {
 		t.Error("the home folder or the registration is still there")
+	}
+}
+
+func TestInstallsAtOnceLoseNothingOfTheRecord(t *testing.T) {
+	m := newMachine(t, runtime.GOOS)
+	before := m.state()
+	var runs sync.WaitGroup
+	for _, client := range []string{"codex", "cursor", "opencode", "zed"} {
+		runs.Go(func() {
+			if _, err := m.tryInstall(Options{Clients: []string{client}}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	runs.Wait()
+	if found := m.findClients(); len(found) != 4 {
+		t.Errorf("only %v were connected", found)
+	}
+	m.mustUninstall()
+	m.expectState(before)
+}
+
+func TestUninstallRemovesTheLog(t *testing.T) {
+	m := newMachine(t, "windows")
+	before := m.state()
+	m.mustInstall(Options{})
+	log, closer := logfile.Open(m.dir, "host")
+	for range 6000 { // Enough to rotate it.
+		log.Info("filler", "text", strings.Repeat("x", 150))
+	}
+	must(t, closer.Close())
+	m.mustUninstall()
+	m.expectState(before)
+}
+
+func TestInstallRefusesCodexsSandboxAccount(t *testing.T) {
+	m := newMachine(t, "windows")
+	m.account = func() string { return "CodexSandboxOnline" }
+	before := m.state()
+	_, err := m.tryInstall(Options{Clients: []string{"codex"}})
+	expectError(t, err, "CodexSandboxOnline", "outside its sandbox")
+	_, err = m.uninstall(m.dir, false)
+	expectError(t, err, "CodexSandboxOnline")
+	m.expectState(before)
+}
+
+func TestAConnectedHostOutweighsWhatInstallCannotReadOrFears(t *testing.T) {
+	m := newMachine(t, "windows")
+	m.refused = func(string) bool { return true }
+	m.keys[`HKCU\`+yandexPolicy] = map[string]string{"NativeMessagingUserLevelHosts": "0"}
+	report := m.mustInstall(Options{})
+	if notes := strings.Join(report.Notes, "\n"); report.Browsers[0].Step != StepLoad || !strings.Contains(notes, "Cannot tell") || !strings.Contains(notes, "UserLevelHosts") {
+		t.Errorf("with no host: %+v", report)
+	}
+	m.startHost(healthy)
+	if report = m.mustInstall(Options{}); report.Browsers[0].Step != StepNone || len(report.Notes) > 0 {
+		t.Errorf("with a host: %+v", report)
 	}
 }

@@ -1,7 +1,7 @@
 package install
 
 import (
-	"fmt"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,6 +32,9 @@ type Change struct {
 	Path   string `json:"path"`
 }
 
+// ConfigSuffix follows a client's name in the What of a Change to its config.
+const ConfigSuffix = " config"
+
 // BrowserStep is what the user has to do with the extension in one browser.
 type BrowserStep struct {
 	Kind           string `json:"kind"`
@@ -60,14 +63,36 @@ type job struct {
 	report Report
 	// recording saves the record before each change, so that an interrupted install can be undone.
 	recording bool
+	// lock is nil in a dry run.
+	lock *homeLock
 }
 
-func (m machine) newJob(dir home.Dir, dryRun bool) (*job, error) {
-	installed, err := readRecord(dir)
-	return &job{machine: m, dir: dir, record: installed, report: Report{
+func (m machine) newJob(dir home.Dir, dryRun bool) *job {
+	return &job{machine: m, dir: dir, report: Report{
 		Home: string(dir), Binary: dir.Binary(), Extension: dir.Extension(), DryRun: dryRun,
 		Changes: []Change{}, Browsers: []BrowserStep{},
-	}}, err
+	}}
+}
+
+// withRecord reads the record and does the work, while no other run may.
+func (j *job) withRecord(work func() error) (err error) {
+	if trapped := j.accountProblem(); trapped != nil {
+		return errors.New(trapped.Detail + " " + trapped.Cure)
+	}
+	if !j.report.DryRun {
+		if j.lock, err = lockHome(j.dir); err != nil {
+			return j.homeError(err)
+		}
+		defer j.lock.release()
+	}
+	if j.record, err = j.readRecord(j.dir); err != nil {
+		return err
+	}
+	return work()
+}
+
+func (j *job) homeError(err error) error {
+	return j.Errorf("cannot write to %s (set %s to choose another folder): %w", j.dir, home.Variable, err)
 }
 
 func (j *job) do(change Change, work func() error) error {
@@ -77,7 +102,7 @@ func (j *job) do(change Change, work func() error) error {
 			err = work()
 		}
 		if err != nil {
-			return fmt.Errorf("cannot %s the %s: %w", change.Action, change.What, err)
+			return j.Errorf("cannot %s the %s: %w", j.Text(change.Action), j.Text(change.What), err)
 		}
 	}
 	j.report.Changes = union(j.report.Changes, change)

@@ -7,10 +7,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"yandex-browser-mcp/internal/i18n"
 )
 
 // machine finds other programs' files the way those programs do. Tests make one for each OS.
 type machine struct {
+	i18n.Language
 	goos   string
 	getenv func(string) string
 	// root is put before system-wide paths such as /etc and /Applications.
@@ -18,10 +21,17 @@ type machine struct {
 	registry registry
 	// quarantined reports whether a file carries the mark of a download.
 	quarantined func(path string) bool
+	// refused reports whether the system will not let us read a path.
+	refused func(path string) bool
+	// account is the name of the Windows account that runs this program.
+	account func() string
 }
 
 func thisMachine() machine {
-	return machine{goos: runtime.GOOS, getenv: os.Getenv, registry: systemRegistry{}, quarantined: quarantined}
+	return machine{
+		goos: runtime.GOOS, getenv: os.Getenv, registry: systemRegistry{},
+		quarantined: quarantined, refused: refused, account: accountName,
+	}
 }
 
 func (m machine) windows() bool { return m.goos == "windows" }

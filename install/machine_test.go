@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/testskip"
 )
 
 const testVersion = "1.2.3"
@@ -35,7 +36,7 @@ type testMachine struct {
 func newMachine(t *testing.T, goos string) *testMachine {
 	t.Helper()
 	if runtime.GOOS == "windows" && goos != "windows" {
-		t.Skip("Windows cannot play another OS")
+		testskip.Skip(t, "Windows cannot play another OS")
 	}
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
@@ -44,7 +45,10 @@ func newMachine(t *testing.T, goos string) *testMachine {
 		"HOME": user, "USERPROFILE": user, "PATH": filepath.Join(root, "bin"), "ProgramFiles": filepath.Join(root, "Programs"),
 		"APPDATA": filepath.Join(user, "Roaming"), "LOCALAPPDATA": filepath.Join(user, "Local"),
 	}}
-	m.machine = machine{goos: goos, root: root, registry: m.keys, quarantined: quarantined, getenv: func(name string) string { return m.env[name] }}
+	m.machine = machine{
+		goos: goos, root: root, registry: m.keys, quarantined: quarantined, refused: refused, account: accountName,
+		getenv: func(name string) string { return m.env[name] },
+	}
 	m.dir = home.Dir(m.path("$LOCALAPPDATA/yandex-browser-mcp"))
 	must(t, os.MkdirAll(user, 0o700))
 	m.write(m.yandex(), "")

@@ -3,7 +3,6 @@ package install
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +18,7 @@ const asideMark = ".old-"
 func (j *job) copyProgram(source string) error {
 	content, err := os.ReadFile(source)
 	if err != nil {
-		return fmt.Errorf("cannot read this program to copy it: %w", err)
+		return j.Errorf("cannot read this program to copy it: %w", err)
 	}
 	path := j.dir.Binary()
 	if !j.report.DryRun {
@@ -31,7 +30,7 @@ func (j *job) copyProgram(source string) error {
 		return nil
 	}
 	if exists(path) {
-		j.note("MCP clients that are running keep the previous program until they restart.")
+		j.note(j.Text("MCP clients that are running keep the previous program until they restart."))
 	}
 	j.willCreate(filepath.Dir(path))
 	return j.do(Change{"write", "program", path}, func() error {

@@ -79,6 +79,22 @@ func copiesIn(profile string, ids []string) []loadedCopy {
 	return copies
 }
 
+// hidesProfile reports whether the system keeps us out of a browser's profile, as macOS does
+// without Full Disk Access.
+func (m machine) hidesProfile(t target) bool {
+	return slices.ContainsFunc(t.userData, func(dir string) bool {
+		return slices.ContainsFunc([]string{"", "Local State", "Default/Preferences", "Default/Secure Preferences"}, func(name string) bool {
+			return m.refused(filepath.Join(dir, name))
+		})
+	})
+}
+
+func (m machine) profileUnreadable(t target) *Finding {
+	return problem("profile_unreadable",
+		m.Sprintf("Cannot tell whether %s has the extension: the system does not let this program read its profile.", t.Name),
+		m.Sprintf("Look at %s yourself: the extension should be there, and on.", t.ExtensionsPage))
+}
+
 // running looks for the lock that an open browser holds. A crash can leave one behind.
 func (t target) running() bool {
 	return slices.ContainsFunc(t.userData, func(dir string) bool {

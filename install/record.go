@@ -3,7 +3,6 @@ package install
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
@@ -61,7 +60,7 @@ type changedValue struct {
 var errNewerRecord = errors.New("a newer release wrote it")
 
 // readRecord returns a record of format 0 if nothing is installed.
-func readRecord(dir home.Dir) (record, error) {
+func (m machine) readRecord(dir home.Dir) (record, error) {
 	var header struct {
 		Format int `json:"format"`
 	}
@@ -71,14 +70,14 @@ func readRecord(dir home.Dir) (record, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return found, nil
 	case header.Format > recordFormat:
-		return found, fmt.Errorf("cannot use %s: %w (format %d). Use that release or a later one", dir.InstallRecord(), errNewerRecord, header.Format)
+		return found, m.Errorf("cannot use %s: %w (format %d). Use that release or a later one", dir.InstallRecord(), errNewerRecord, header.Format)
 	case err == nil && header.Format < 1:
-		err = errors.New("it has no format number")
+		err = m.Errorf("it has no format number")
 	case err == nil:
 		err = readJSON(dir.InstallRecord(), &found)
 	}
 	if err != nil {
-		return found, fmt.Errorf("cannot read %s: %w. Move it away and run install again", dir.InstallRecord(), err)
+		return found, m.Errorf("cannot read %s: %w. Move it away and run install again", dir.InstallRecord(), err)
 	}
 	return found, nil
 }

@@ -1,8 +1,8 @@
 package install
 
 import (
-	"fmt"
 	"path/filepath"
+	"strings"
 
 	"yandex-browser-mcp/internal/home"
 )
@@ -13,6 +13,18 @@ func (m machine) storeApps() []string {
 		return nil
 	}
 	return filesIn(m.path("$LOCALAPPDATA/Packages"), func(string) bool { return true })
+}
+
+// accountProblem finds Codex's sandbox, which runs commands under Windows accounts of its own.
+// These have their own registry, and may not open the pipe of the user's host.
+func (m machine) accountProblem() *Finding {
+	name := m.account()
+	if !strings.HasPrefix(strings.ToLower(name), "codexsandbox") {
+		return nil
+	}
+	return problem("codex_sandbox",
+		m.Sprintf("This command runs in Codex's sandbox, as the account %s, which cannot reach your browser or its registry keys.", name),
+		m.Text("Let Codex run the command outside its sandbox, or run it yourself in a terminal opened from the Start menu."))
 }
 
 // sandboxProblem finds an installation that Windows diverted into an MSIX app's private copy of
@@ -26,15 +38,15 @@ func (m machine) sandboxProblem(dir home.Dir) *Finding {
 		private := filepath.Join(app, "LocalCache", "Local", relative)
 		if exists(private) && (!exists(dir.InstallRecord()) || samePath(private, dir.InstallRecord())) {
 			return problem("msix_sandbox",
-				fmt.Sprintf("install was run from inside the app %s, whose files and registry keys the browser cannot see.", filepath.Base(app)),
-				"Double-click install.cmd in Explorer, or run install in a terminal opened from the Start menu.")
+				m.Sprintf("install was run from inside the app %s, whose files and registry keys the browser cannot see.", filepath.Base(app)),
+				m.Text("Double-click install.cmd in Explorer, or run install in a terminal opened from the Start menu."))
 		}
 	}
 	return nil
 }
 
-func confined(b browser) *Finding {
+func (m machine) confined(b browser) *Finding {
 	return problem("browser_confined",
-		fmt.Sprintf("%s is a %s package, which usually cannot start a host.", b.Name, b.confinement),
-		"Install it from its maker's .deb or .rpm, then run install again.")
+		m.Sprintf("%s is a %s package, which usually cannot start a host.", b.Name, b.confinement),
+		m.Text("Install it from its maker's .deb or .rpm, then run install again."))
 }

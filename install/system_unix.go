@@ -18,6 +18,8 @@ func (systemRegistry) setDefault(string, string) error       { return errors.Err
 func (systemRegistry) remove(string) error                   { return errors.ErrUnsupported }
 func (systemRegistry) empty(string) bool                     { return false }
 
+func accountName() string { return "" }
+
 func quarantined(path string) bool {
 	_, err := unix.Getxattr(path, "com.apple.quarantine", nil)
 	return runtime.GOOS == "darwin" && err == nil

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 
+	"golang.org/x/sys/windows"
 	winreg "golang.org/x/sys/windows/registry"
 )
 
@@ -59,6 +60,16 @@ func (systemRegistry) empty(path string) bool {
 	defer func() { _ = key.Close() }()
 	info, err := key.Stat()
 	return err == nil && info.SubKeyCount == 0 && info.ValueCount == 0
+}
+
+// accountName asks the process's token, because a sandbox may pass on its user's USERNAME.
+func accountName() string {
+	user, err := windows.GetCurrentProcessToken().GetTokenUser()
+	if err != nil {
+		return ""
+	}
+	name, _, _, _ := user.User.Sid.LookupAccount("")
+	return name
 }
 
 func quarantined(path string) bool {

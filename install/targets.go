@@ -1,6 +1,8 @@
 package install
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -33,7 +35,7 @@ func (m machine) targets(dir home.Dir, chosen record) []target {
 		}
 	}
 	for _, folder := range chosen.Profiles {
-		known := manifests.Browser{Name: "the browser", ExtensionsPage: "chrome://extensions"}
+		known := manifests.Browser{Name: m.Text("the browser"), ExtensionsPage: "chrome://extensions"}
 		for _, candidate := range all {
 			if candidate.Kind == folder.Kind {
 				known = candidate
@@ -41,7 +43,7 @@ func (m machine) targets(dir home.Dir, chosen record) []target {
 			}
 			known.Hosts = union(known.Hosts, candidate.Hosts...)
 		}
-		known.Name += " with " + folder.Dir
+		known.Name = m.Sprintf("%s with %s", known.Name, folder.Dir)
 		t := m.target(dir, known, []string{folder.Dir}, []string{filepath.Join(folder.Dir, manifests.HostFolder)})
 		t.named = true
 		targets = append(targets, t)
@@ -67,17 +69,40 @@ func (t target) step(step Step) BrowserStep {
 	return BrowserStep{Kind: t.Kind, Name: t.Name, ExtensionsPage: t.ExtensionsPage, Step: step}
 }
 
-func (t target) nextStep(ids []string, needsReload bool) Step {
-	copies := t.loadedCopies(ids)
+// nextStep also notes what stands in a browser's way.
+func (j *job) nextStep(t target, needsReload bool) Step {
+	ids := j.record.extensionIDs()
+	copies, hidden := t.loadedCopies(ids), j.hidesProfile(t)
+	blocked := j.connectionPolicy(t, ids)
+	connected := (hidden || blocked != nil) && j.connected(t)
+	if connected {
+		blocked = nil
+	}
+	if blocked = cmp.Or(blocked, j.developerToolsPolicy(t), j.attachPolicy(t, ids)); blocked != nil {
+		j.note(blocked.Detail + " " + blocked.Cure)
+	}
 	switch {
+	case connected:
 	case len(copies) == 0:
+		if hidden {
+			j.note(j.profileUnreadable(t).Detail)
+		}
 		return StepLoad
 	case !slices.ContainsFunc(copies, loadedCopy.enabled):
 		return StepEnable
-	case needsReload:
+	}
+	if needsReload {
 		return StepReload
 	}
 	return StepNone
+}
+
+func (j *job) connected(t target) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), statusTimeout)
+	defer cancel()
+	hosts, _ := dialHosts(ctx, j.dir, j.record.Version) // A host that does not answer proves nothing.
+	closeHosts(hosts)
+	return t.connected(hosts)
 }
 
 func (j *job) registerHost(targets []target) error {

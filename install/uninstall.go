@@ -3,13 +3,14 @@ package install
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"yandex-browser-mcp/internal/home"
+	"yandex-browser-mcp/internal/lazy"
 	"yandex-browser-mcp/manifests"
 )
 
@@ -20,9 +21,14 @@ func Uninstall(dir home.Dir, dryRun bool) (Report, error) {
 }
 
 func (m machine) uninstall(dir home.Dir, dryRun bool) (Report, error) {
-	j, err := m.newJob(dir, dryRun)
-	if err == nil {
-		err = j.uninstall()
+	j := m.newJob(dir, dryRun)
+	if !exists(string(dir)) && m.accountProblem() == nil {
+		return j.report, nil
+	}
+	err := j.withRecord(j.uninstall)
+	// The lock's file is in the home folder, so the folders go after it.
+	if err == nil && (j.record.installed() || j.ownsHome()) {
+		j.removeEmptyDirs()
 	}
 	return j.report, err
 }
@@ -30,10 +36,9 @@ func (m machine) uninstall(dir home.Dir, dryRun bool) (Report, error) {
 func (j *job) uninstall() error {
 	if !j.record.installed() {
 		// A host that outlived an earlier uninstall may have written here again.
-		if filepath.Base(string(j.dir)) != "yandex-browser-mcp" {
+		if !j.ownsHome() {
 			return nil
 		}
-		defer j.removeEmptyDirs()
 		return j.removeHostFiles()
 	}
 	for _, t := range j.targets(j.record) {
@@ -47,18 +52,17 @@ func (j *job) uninstall() error {
 	if err := errors.Join(j.removeHostFiles(), j.removeExtension(), j.removeProgram()); err != nil {
 		return err
 	}
-	if err := j.remove("install record", j.dir.InstallRecord()); err != nil {
-		return err
-	}
-	j.removeEmptyDirs()
-	return nil
+	return j.remove("install record", j.dir.InstallRecord())
 }
+
+// ownsHome is false for a folder that the user chose, and may use for other things.
+func (j *job) ownsHome() bool { return filepath.Base(string(j.dir)) == "yandex-browser-mcp" }
 
 func (j *job) unconfigureClients() error {
 	var failures error
 	for _, edit := range slices.Backward(j.record.Clients) {
 		if err := j.unconfigure(edit); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s was left as it is: %w. Fix that and run uninstall again", edit.Path, err))
+			failures = errors.Join(failures, j.Errorf("%s was left as it is: %s. Fix that and run uninstall again", edit.Path, j.Text(err.Error())))
 		}
 	}
 	if failures != nil || j.report.DryRun {
@@ -67,8 +71,8 @@ func (j *job) unconfigureClients() error {
 	for _, c := range j.clients() {
 		for _, path := range c.files {
 			if _, document, err := c.read(path); err == nil {
-				if name, _ := c.entryName(document); document.Get(c.section, name, "command") == j.dir.Binary() {
-					j.note(fmt.Sprintf("%s has an entry %s that install did not add. Remove it by hand.", path, name))
+				if name, _ := c.entryName(document); c.program(document, name) == j.dir.Binary() {
+					j.note(j.Sprintf("%s has an entry %s that install did not add. Remove it by hand.", path, name))
 				}
 			}
 		}
@@ -110,15 +114,33 @@ func (j *job) unregisterHost() error {
 }
 
 // hostFile matches announcements, sockets and ref leases, in case the home folder is shared.
-var hostFile = regexp.MustCompile(`^[0-9]+(-[0-9a-f]+\.(json|sock))?$`)
+var hostFile = lazy.Regexp(`^[0-9]+(-[0-9a-f]+\.(json|sock))?$`)
+
+var logFile = lazy.Regexp(`^(current\.log|previous\.log|turn\.lock)$`)
 
 func (j *job) removeHostFiles() error {
+	return errors.Join(
+		j.clear("hosts' files", j.dir.Run(), hostFile()), j.clear("hosts' files", j.dir.Refs(), hostFile()), j.clear("log", j.dir.Logs(), logFile()),
+		j.removePDFEngine(),
+	)
+}
+
+// engineFile matches the compiled PDF engine, which has a folder for each version of its compiler.
+var engineFile = lazy.Regexp(`^[0-9a-f]{64}`)
+
+func (j *job) removePDFEngine() (failures error) {
+	j.record.CreatedDirs = union(j.record.CreatedDirs, j.dir.PDFEngine())
+	for _, dir := range filesIn(j.dir.PDFEngine(), func(name string) bool { return strings.HasPrefix(name, "wazero-") }) {
+		failures = errors.Join(failures, j.clear("PDF engine", dir, engineFile()))
+	}
+	return failures
+}
+
+func (j *job) clear(what, dir string, ours *regexp.Regexp) error {
 	var failures error
-	for _, dir := range []string{j.dir.Run(), j.dir.Refs()} {
-		j.record.CreatedDirs = union(j.record.CreatedDirs, dir)
-		for _, path := range filesIn(dir, hostFile.MatchString) {
-			failures = errors.Join(failures, j.do(Change{"remove", "hosts' files", dir}, func() error { return removeFile(path) }))
-		}
+	j.record.CreatedDirs = union(j.record.CreatedDirs, dir)
+	for _, path := range filesIn(dir, ours.MatchString) {
+		failures = errors.Join(failures, j.do(Change{"remove", what, dir}, func() error { return removeFile(path) }))
 	}
 	return failures
 }
@@ -140,10 +162,10 @@ func (j *job) removeProgram() error {
 			// Windows cannot delete a running program, and this may be it. It can be moved.
 			parked := filepath.Join(j.getenv("TEMP"), "yandex-browser-mcp"+asideMark+rand.Text())
 			if filepath.IsAbs(parked) && os.Rename(path, parked) == nil {
-				j.note(fmt.Sprintf("The program is still running, so it was moved to %s. You can delete it later.", parked))
+				j.note(j.Sprintf("The program is still running, so it was moved to %s. You can delete it later.", parked))
 				continue
 			}
-			err = fmt.Errorf("%w. Close the browser and your MCP clients, and run uninstall from the downloaded copy", err)
+			err = j.Errorf("%w. Close the browser and your MCP clients, and run uninstall from the downloaded copy", err)
 		}
 		failures = errors.Join(failures, err)
 	}
@@ -162,16 +184,19 @@ func (j *job) removeEmptyDirs() {
 			dirs = union(dirs, filepath.Join(j.dir.Extension(), filepath.Dir(name)))
 		}
 	}
-	if filepath.Base(string(j.dir)) == "yandex-browser-mcp" {
+	if j.ownsHome() {
 		dirs = union(dirs, string(j.dir))
 	}
+	dirs = union(dirs, j.dir.Routines())
 	slices.Sort(dirs)
 	for _, dir := range slices.Backward(dirs) {
 		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
 			_ = os.Remove(dir) // It fails if the folder has come to hold something else.
 		}
 	}
-	if exists(string(j.dir)) && slices.Contains(dirs, string(j.dir)) {
-		j.note(fmt.Sprintf("%s holds files that install did not put there, and was kept.", j.dir))
+	if exists(j.dir.Routines()) {
+		j.note(j.Sprintf("Your routines were kept, in %s. Delete that folder if you no longer need them.", j.dir.Routines()))
+	} else if exists(string(j.dir)) && slices.Contains(dirs, string(j.dir)) {
+		j.note(j.Sprintf("%s holds files that install did not put there, and was kept.", j.dir))
 	}
 }

@@ -1,5 +1,6 @@
 @echo off
-rem Double-click to install. With arguments, it passes them to "install" and does not wait.
+rem Double-click to install: it asks which of the MCP clients found to connect.
+rem With arguments, it passes them to "install" and does not wait.
 setlocal DisableDelayedExpansion
 if not exist "%~dp0yandex-browser-mcp.exe" goto missing
 if "%~1"=="" goto clicked

@@ -29,13 +29,14 @@ type answer struct {
 	image *mcp.ImageContent
 }
 
-// startAgent shows in the popup under the command's name. Only options' Home, Browser, ReadOnly and AllowDirs count.
+// startAgent shows in the popup under the command's name. Of options, only Home and those that serve has flags for count.
 func startAgent(ctx context.Context, command, version string, options mcpstdio.Options) (*agent, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	server := exec.Command(self, "serve", "--browser="+options.Browser, fmt.Sprintf("--read-only=%t", options.ReadOnly))
+	server.Args = append(server.Args, fmt.Sprintf("--require-tab=%t", options.RequireTab), fmt.Sprintf("--max-bytes=%d", max(options.MaxBytes, 0)))
 	for _, dir := range options.AllowDirs {
 		server.Args = append(server.Args, "--allow-dir="+dir)
 	}

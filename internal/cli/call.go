@@ -11,16 +11,20 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"yandex-browser-mcp/internal/lazy"
 )
 
 func callCommand(version string) *cli.Command {
 	return &cli.Command{
 		Name:      "call",
 		Usage:     "call one tool from a shell or script",
-		ArgsUsage: "TOOL [JSON | -]",
-		Description: "JSON is the tool's arguments; - reads them from stdin. A tool's error goes to stderr, with exit status 1.\n" +
+		ArgsUsage: "TOOL [KEY=VALUE...] [JSON | -]",
+		Description: "The tool's arguments are KEY=VALUE words, a JSON object, or both; - reads the JSON from stdin.\n" +
+			"Repeat a key for a list. TOOL needs no browser_. A tool's error goes to stderr, with exit status 1.\n" +
 			"Each call is a new client, so give a tabId or a ref to the tools that change a page.\n\n" +
-			program + " call browser_tabs\n" +
+			program + " call tabs\n" +
+			program + " call click tabId=412 target=text=Save\n" +
 			program + ` call browser_click '{"tabId": 412, "target": "text=Save"}'`,
 		Flags:  serverFlags(),
 		Action: func(c *cli.Context) error { return call(c, version) },
@@ -31,10 +35,7 @@ func call(c *cli.Context, version string) error {
 	if c.NArg() == 0 {
 		return usageError(c, "name a tool, such as browser_tabs")
 	}
-	if c.NArg() > 2 {
-		return usageError(c, "%q is one argument too many: put flags before the tool's name, and quote the JSON", c.Args().Get(2))
-	}
-	args, err := toolArguments(c.Args().Get(1), c.App.Reader)
+	args, err := callArguments(c)
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,44 @@ func call(c *cli.Context, version string) error {
 	return err
 }
 
-func toolArguments(given string, stdin io.Reader) (json.RawMessage, error) {
+var keyValue = lazy.Regexp(`(?s)^([A-Za-z]\w*)=(.*)$`)
+
+// callArguments sends each VALUE as text, which the server reads as its parameter's type.
+func callArguments(c *cli.Context) (arguments, error) {
+	values := map[string][]string{}
+	var object string
+	for _, word := range c.Args().Tail() {
+		switch pair := keyValue().FindStringSubmatch(word); {
+		case pair != nil:
+			values[pair[1]] = append(values[pair[1]], pair[2])
+		case object == "" && (word == "-" || strings.HasPrefix(strings.TrimSpace(word), "{") || len(values) == 0 && !strings.HasPrefix(word, "--")):
+			object = word
+		default:
+			return nil, usageError(c, "%q is not KEY=VALUE: put flags before the tool's name, and quote the JSON, or a value that has spaces", word)
+		}
+	}
+	fields, err := jsonArguments(object, c.App.Reader)
+	if err != nil {
+		return nil, err
+	}
+	args := arguments{}
+	for key, value := range fields {
+		args[key] = value
+	}
+	for key, given := range values {
+		switch {
+		case fields[key] != nil:
+			return nil, usageError(c, "%s is given both in the JSON and as %[1]s=", key)
+		case len(given) == 1:
+			args[key] = given[0]
+		default:
+			args[key] = given
+		}
+	}
+	return args, nil
+}
+
+func jsonArguments(given string, stdin io.Reader) (map[string]json.RawMessage, error) {
 	text := []byte(given)
 	if given == "-" {
 		// Notepad and PowerShell write a byte order mark, and often UTF-16.
@@ -64,7 +102,7 @@ func toolArguments(given string, stdin io.Reader) (json.RawMessage, error) {
 		}
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
-		return json.RawMessage("{}"), nil
+		return nil, nil
 	}
 	if !utf8.Valid(text) {
 		return nil, fmt.Errorf("bad_argument: the arguments are not Unicode text. Save them as UTF-8")
@@ -72,7 +110,7 @@ func toolArguments(given string, stdin io.Reader) (json.RawMessage, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(text, &fields); err != nil {
 		return nil, fmt.Errorf(`bad_argument: the arguments must be one JSON object, like {"tabId": 412}, not %.60q. `+
-			"If your shell drops the quotes, pass - and send the JSON on stdin", text)
+			"If your shell drops the quotes, write tabId=412, or pass - and send the JSON on stdin", text)
 	}
-	return text, nil
+	return fields, nil
 }

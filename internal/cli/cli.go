@@ -36,6 +36,7 @@ func Run(ctx context.Context, version string, args []string) int {
 			selftestCommand(version),
 			demoCommand(version),
 			callCommand(version),
+			routineCommand(version),
 			versionCommand(version),
 		},
 	}

@@ -105,12 +105,21 @@ func (d demo) runIn(ctx context.Context, found install.FoundBrowser) (err error)
 	}
 	defer browser.Close()
 
-	agent, err := startAgent(ctx, "demo", d.version, mcpstdio.Options{Home: dir})
+	files := filepath.Join(scratch, "files")
+	agent, err := startAgent(ctx, "demo", d.version, mcpstdio.Options{Home: dir, AllowDirs: []string{files}})
 	if err != nil {
 		return err
 	}
 	defer agent.close()
-	return d.doCRMJob(ctx, browser, agent)
+	if err := d.doCRMJob(ctx, browser, agent); err != nil {
+		return err
+	}
+	if err := d.doRowsJob(ctx, agent, files); err != nil {
+		return err
+	}
+	fmt.Fprintf(d.out, "To use your own browser, run `%s install`.\n", program)
+	d.letWatch(ctx)
+	return nil
 }
 
 func (d demo) startConnected(ctx context.Context, dir home.Dir, options launch.Options) (*launch.Browser, error) {

@@ -59,8 +59,7 @@ func (d demo) doCRMJob(ctx context.Context, browser *launch.Browser, agent *agen
 		if comment != demoComment {
 			return fmt.Errorf("the CRM saved %q in place of %q", comment, demoComment)
 		}
-		fmt.Fprintf(d.out, "\nThe CRM saved the comment: %s\nTo use your own browser, run `%s install`.\n", comment, program)
-		d.letWatch(ctx)
+		fmt.Fprintf(d.out, "\nThe CRM saved the comment: %s\n", comment)
 		return nil
 	case <-ctx.Done():
 		return errors.New("the CRM received no comment")

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +26,11 @@ func selftestCommand(version string) *cli.Command {
 }
 
 func selftest(c *cli.Context, version string) error {
-	address, stop, err := serveLocally(pageHandler("selftest.html"))
+	site := http.NewServeMux()
+	site.Handle("/", pageHandler("selftest.html"))
+	site.Handle("/invoice.pdf", pageHandler("invoice.pdf"))
+	site.Handle("/missing", http.NotFoundHandler())
+	address, stop, err := serveLocally(site)
 	if err != nil {
 		return err
 	}
@@ -34,8 +40,15 @@ func selftest(c *cli.Context, version string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	upload := filepath.Join(scratch, "отчёт.txt")
-	if err := os.WriteFile(upload, []byte("Привет"), 0o600); err != nil {
+	// The routine is stored beside the person's own, so its name must be none of theirs.
+	own := props{
+		upload: filepath.Join(scratch, "отчёт.txt"), rows: filepath.Join(scratch, "клиенты.csv"),
+		register: filepath.Join(scratch, "счета.xlsx"), routine: "selftest " + rand.Text(),
+	}
+	if err := errors.Join(
+		os.WriteFile(own.upload, []byte("Привет"), 0o600),
+		os.WriteFile(own.rows, []byte("Клиент;Город\r\nРомашка;Казань\r\nВасилёк;Москва\r\n"), 0o600),
+	); err != nil {
 		return err
 	}
 
@@ -54,7 +67,7 @@ func selftest(c *cli.Context, version string) error {
 	if err != nil {
 		return err
 	}
-	return (&trial{agent: agent, out: c.App.Writer, tabID: tabID, address: address}).run(c.Context, selftestChecks(upload))
+	return (&trial{agent: agent, out: c.App.Writer, tabID: tabID, address: address}).run(c.Context, own)
 }
 
 // trial is one run of the checks, on a tab of its own.
@@ -66,13 +79,14 @@ type trial struct {
 	passed, failed int
 }
 
-func (t *trial) run(ctx context.Context, checks []check) error {
-	for _, check := range checks {
+func (t *trial) run(ctx context.Context, own props) error {
+	for _, check := range selftestChecks(own) {
 		if ctx.Err() != nil {
 			break
 		}
 		t.report(check.name, func() error { return t.try(ctx, check) })
 	}
+	t.report("delete the routine", func() error { return t.deleteRoutine(context.WithoutCancel(ctx), own.routine) })
 	t.report("close the tab", func() error { return t.closeTab(context.WithoutCancel(ctx)) })
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
@@ -131,6 +145,16 @@ func (t *trial) call(ctx context.Context, tool string, args arguments) (answer, 
 		onTab[name] = value
 	}
 	return t.agent.call(ctx, tool, onTab)
+}
+
+func (t *trial) deleteRoutine(ctx context.Context, name string) error {
+	_, deleteErr := t.call(ctx, "browser_routine", arguments{"action": "delete", "name": name})
+	// An interrupted run may not have saved it, so only the list can tell.
+	list, err := t.call(ctx, "browser_routine", arguments{"action": "list"})
+	if strings.Contains(list.text, name) {
+		return errors.Join(errors.New("the routine is still listed"), deleteErr)
+	}
+	return err
 }
 
 func (t *trial) closeTab(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"slices"
 	"strings"
 )
 
@@ -26,8 +27,62 @@ type toolCall struct {
 // localPath stands for an address on selftest's own site.
 type localPath string
 
-func selftestChecks(upload string) []check {
-	return append(readingChecks(), actingChecks(upload)...)
+// props are the files and the name that one run makes for its checks.
+type props struct {
+	upload, rows, register, routine string
+}
+
+func selftestChecks(own props) []check {
+	return slices.Concat(readingChecks(), documentChecks(own.register), routineChecks(own), widgetChecks(), actingChecks(own.upload))
+}
+
+func documentChecks(register string) []check {
+	return []check{{
+		name:   "read a PDF by its address",
+		steps:  []toolCall{{"browser_read", arguments{"url": localPath("invoice.pdf")}}},
+		answer: says("Счёт 81"),
+	}, {
+		name: "save a paged table as XLSX and read it back",
+		steps: []toolCall{
+			{"browser_read", arguments{"target": "#invoices", "next": "text=Далее", "path": register}},
+			{"browser_read", arguments{"file": register}},
+		},
+		answer: says("Счёт 81", "Счёт 84", "044525225"),
+	}}
+}
+
+func widgetChecks() []check {
+	return []check{{
+		name:  "click a button by its name and row",
+		steps: []toolCall{{"browser_click", arguments{"target": `button "Оплатить" in "Счёт 84"`}}},
+		page:  `seen.paid === "Счёт 84"`,
+	}, {
+		name:   "list failed requests",
+		steps:  []toolCall{{"browser_wait", arguments{"ms": 50}}, {"browser_logs", arguments{"failed": true}}},
+		answer: says("404", "/missing"),
+	}, {
+		name:  "choose in a list that the page draws",
+		steps: []toolCall{{"browser_fill", arguments{"fields": []arguments{{"target": `combobox "Регион"`, "value": "Тула"}}}}},
+		page:  `$("region").textContent === "Тула"`,
+	}}
+}
+
+func routineChecks(own props) []check {
+	const bothOnce = `seen.clients.join() === "Ромашка,Василёк"`
+	run := toolCall{"browser_routine", arguments{"action": "run", "name": own.routine, "rows": own.rows}}
+	return []check{{
+		name: "run a routine for each row of a CSV file",
+		steps: []toolCall{{"browser_routine", arguments{"action": "save", "name": own.routine, "steps": []arguments{
+			{"tool": "browser_type", "args": arguments{"target": "#client", "text": "{{Клиент}}", "replace": true}},
+			{"tool": "browser_click", "args": arguments{"target": "#add"}},
+			{"tool": "browser_wait", "args": arguments{"text": "Добавлен: {{Клиент}}", "timeoutMs": 5000}},
+		}}}, run},
+		page: bothOnce,
+	}, {
+		name:  "run it again, and repeat no row",
+		steps: []toolCall{run},
+		page:  bothOnce,
+	}}
 }
 
 func readingChecks() []check {
@@ -53,7 +108,7 @@ func readingChecks() []check {
 		answer: says("Ёлка"),
 	}, {
 		name:   "read a table as CSV",
-		steps:  []toolCall{{"browser_read", arguments{"target": "table", "format": "csv"}}},
+		steps:  []toolCall{{"browser_read", arguments{"target": "#goods", "format": "csv"}}},
 		answer: says("Товар,Количество", "Ёлка,1"),
 	}, {
 		name:   "take a PNG screenshot",

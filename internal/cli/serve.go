@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -61,7 +62,19 @@ func serverFlags() []cli.Flag {
 		browserFlag(),
 		&cli.BoolFlag{Name: "read-only", Usage: "offer only the tools that change nothing", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "allow-dir", Usage: "also let tools read and write files in `DIR`"},
+		&cli.IntFlag{
+			Name: "max-bytes", Usage: "cut every result's text at `N` bytes, with a cursor for the rest; 0 for no bound",
+			DefaultText: "the client's own limit, if known", Action: checkMaxBytes,
+		},
+		&cli.BoolFlag{Name: "require-tab", Usage: "refuse a call that changes a page unless it names its tab or a ref", DisableDefaultText: true},
 	}
+}
+
+func checkMaxBytes(c *cli.Context, bytes int) error {
+	if bytes != 0 && bytes < mcpstdio.MinMaxBytes {
+		return usageError(c, "--max-bytes must be at least %d, or 0 for no bound", mcpstdio.MinMaxBytes)
+	}
+	return nil
 }
 
 // serverOptions reads serverFlags from both sides of the command's name, so that a limit is never dropped in silence.
@@ -73,6 +86,12 @@ func serverOptions(c *cli.Context) (options mcpstdio.Options) {
 		}
 		if slices.Contains(local, "read-only") && level.Bool("read-only") {
 			options.ReadOnly = true
+		}
+		if options.MaxBytes == 0 && slices.Contains(local, "max-bytes") {
+			options.MaxBytes = cmp.Or(level.Int("max-bytes"), mcpstdio.NoMaxBytes)
+		}
+		if slices.Contains(local, "require-tab") && level.Bool("require-tab") {
+			options.RequireTab = true
 		}
 		if slices.Contains(local, "allow-dir") {
 			options.AllowDirs = append(options.AllowDirs, level.StringSlice("allow-dir")...)

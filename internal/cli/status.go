@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -43,9 +42,7 @@ func statusCommand(version string) *cli.Command {
 				found.Problem = install.Diagnose(c.Context, dir, version)
 			}
 			if c.Bool("json") {
-				encoder := json.NewEncoder(c.App.Writer)
-				encoder.SetIndent("", "  ")
-				err = encoder.Encode(found)
+				err = writeIndented(c.App.Writer, found)
 			} else {
 				found.print(c.App.Writer)
 			}

@@ -21,14 +21,15 @@ func uninstallCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			report, err := install.Uninstall(dir, c.Bool("dry-run"))
-			text := describeChanges(report)
+			lang := languageOf(c)
+			report, err := install.Installer{Language: lang}.Uninstall(dir, c.Bool("dry-run"))
+			text := describeChanges(lang, report)
 			switch {
 			case err != nil || report.DryRun && len(report.Changes) > 0:
 			case len(report.Changes) == 0:
-				text += fmt.Sprintf("Nothing is installed in %s.\n", dir)
+				text += lang.Sprintf("Nothing is installed in %s.", dir) + "\n"
 			default:
-				text += "Uninstalled.\n" + describeSteps(report)
+				text += lang.Text("Uninstalled.") + "\n" + describeSteps(lang, report)
 			}
 			if !c.Bool("json") {
 				fmt.Fprint(c.App.Writer, text)

@@ -23,10 +23,11 @@ const byteOrderMark = "\ufeff"
 type Document struct {
 	syntax Syntax
 	// text has no byte order mark, and always ends in a line end.
-	text         string
-	tree         map[string]any
-	marked       bool
-	unterminated bool
+	text   string
+	tree   map[string]any
+	marked bool
+	// addedEnd is the line end that the file itself lacks.
+	addedEnd string
 }
 
 // Parse reads a file's content. An error names the cause and, if there is one, the line.
@@ -37,7 +38,7 @@ func Parse(content []byte, syntax Syntax) (*Document, error) {
 	text, marked := strings.CutPrefix(string(content), byteOrderMark)
 	document := &Document{syntax: syntax, text: text, marked: marked}
 	if text != "" && !strings.HasSuffix(text, "\n") {
-		document.text, document.unterminated = text+lineEnd(text), true
+		document.text, document.addedEnd = text+lineEnd(text), lineEnd(text)
 	}
 	var err error
 	if document.tree, err = syntax.decode(document.text); err != nil {
@@ -53,10 +54,7 @@ func isUTF16(content []byte) bool {
 
 // Bytes is the file's content.
 func (d *Document) Bytes() []byte {
-	text := d.text
-	if d.unterminated {
-		text = strings.TrimSuffix(text, lineEnd(text))
-	}
+	text := strings.TrimSuffix(d.text, d.addedEnd)
 	if d.marked {
 		text = byteOrderMark + text
 	}

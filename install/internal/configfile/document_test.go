@@ -125,3 +125,11 @@ func FuzzAnEditNeverPanics(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileThatEndsInACarriageReturnKeepsIt(t *testing.T) {
+	const content = "{\r  \"a\": 1\r}\r"
+	document, err := Parse([]byte(content), JSON{})
+	if err != nil || string(document.Bytes()) != content {
+		t.Errorf("got %q, %v", document.Bytes(), err)
+	}
+}

@@ -3,12 +3,13 @@ package configfile
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"yandex-browser-mcp/internal/lazy"
 )
 
 // TOML is TOML, with its three spellings of a table: a header, dotted keys and braces.
@@ -148,12 +149,12 @@ func nextLine(text string, offset int) int {
 	return offset + strings.IndexByte(text[offset:], '\n') + 1
 }
 
-var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+var bareKey = lazy.Regexp(`^[A-Za-z0-9_-]+$`)
 
 func tomlKey(path []string) string {
 	parts := slices.Clone(path)
 	for i, part := range parts {
-		if !bareKey.MatchString(part) {
+		if !bareKey().MatchString(part) {
 			parts[i], _ = tomlValue(part) // A string always marshals.
 		}
 	}
