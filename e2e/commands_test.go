@@ -27,7 +27,8 @@ func TestDemoDoesTheCRMJobAndLeavesNothing(t *testing.T) {
 	account := harness.NewAccount(t)
 	cmd := account.Command(t, "demo", "--headless", "--browser", browser)
 	cmd.Env = append(cmd.Env, "TMPDIR="+account.WorkDir, "TMP="+account.WorkDir)
-	harness.Contains(t, outputOf(t, cmd, 0), "> browser_snapshot", "Анна Пример", "The CRM saved the comment: Перезвонить завтра")
+	harness.Contains(t, outputOf(t, cmd, 0), "> browser_snapshot", "Анна Пример", "The CRM saved the comment: Перезвонить завтра",
+		"3 of 4 rows done", "В ИНН должно быть 10 цифр", "The CRM has each good row once")
 	if left, _ := filepath.Glob(filepath.Join(account.WorkDir, "ybmcp-*")); len(left) > 0 {
 		t.Errorf("the demo left %v", left)
 	}

@@ -159,7 +159,8 @@ func TestCDPKeepsToTheFileRules(t *testing.T) {
 // The README warns of this. Chromium hides a filled-in password from the page until a person acts there,
 // and an agent's click counts as a person's.
 func TestClickReleasesASavedPasswordToThePageButNotToTheAgent(t *testing.T) {
-	w := harness.NewPrivate(t, harness.Options{})
+	// Debian's Chromium 150 has this feature on, and then fills nothing until the person picks an account.
+	w := harness.NewPrivate(t, harness.Options{Flags: []string{"--disable-features=fill-on-account-select"}})
 	page := w.Site.Page(`<form><input name="user" autocomplete="username"><input id="secret" type="password"></form>`)
 	manager := w.Open("chrome://password-manager/passwords")
 	manager.Eval(`chrome.passwordsPrivate.addPassword({url: ` + harness.JSON(page) + `, username: "anna", password: "saved-secret", note: "", useAccountStore: false})`)

@@ -24,18 +24,35 @@ func (p ownPage) waitText(selector, part string) {
 	p.WaitFor(fmt.Sprintf(`((node) => node.checkVisibility() && node.innerText.includes(%s))(document.querySelector(%q))`, harness.JSON(part), selector))
 }
 
-// click waits until the mouse would reach a button, and clicks it by script. A press and a release can miss: the
-// page shifts between them when the debugger's bar goes away or an activity list grows.
-func (p ownPage) click(selector string) {
+type point struct{ X, Y float64 }
+
+// mouseDown presses a button once it is drawn and at rest, and returns where.
+func (p ownPage) mouseDown(selector string) (at point) {
 	button := fmt.Sprintf("document.querySelector(%q)", selector)
-	p.WaitFor(`((button) => {
+	p.WaitFor(`(async (button) => {
 		button.scrollIntoView({block: "nearest"});
-		const {x, y, width, height} = button.getBoundingClientRect();
-		return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+		const middle = ({x, y, width, height}) => ({x: x + width / 2, y: y + height / 2});
+		const before = middle(button.getBoundingClientRect());
+		for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+		window.aim = middle(button.getBoundingClientRect());
+		return aim.y === before.y && button.contains(document.elementFromPoint(aim.x, aim.y));
 	})(` + button + `)`)
-	// A click that closes its window is never acknowledged.
-	go func() { _ = p.TryCDP("Runtime.evaluate", harness.Args{"expression": button + ".click()"}, nil) }()
+	p.EvalInto("aim", &at)
+	p.CDP("Input.dispatchMouseEvent", at.mouse("mousePressed"), nil)
+	p.Expect(button+`.matches(":active")`, true)
+	return at
 }
+
+func (at point) mouse(kind string) harness.Args {
+	return harness.Args{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
+}
+
+func (p ownPage) mouseUp(at point) {
+	// A click that closes its window is never acknowledged.
+	go func() { _ = p.TryCDP("Input.dispatchMouseEvent", at.mouse("mouseReleased"), nil) }()
+}
+
+func (p ownPage) click(selector string) { p.mouseUp(p.mouseDown(selector)) }
 
 func (p ownPage) press(key string) {
 	codes := map[string]int{"Tab": 9, "Enter": 13, " ": 32, "ArrowRight": 39}
@@ -83,6 +100,19 @@ func TestPopupShowsWhoWorksWhereAndMarkupAsText(t *testing.T) {
 	popup.WaitFor(fmt.Sprintf(`chrome.tabs.get(%d).then((tab) => tab.active)`, tab.ID))
 	tab.Close()
 	popup.waitBadge("")
+}
+
+func TestPopupKeepsStillUnderAPressedMouse(t *testing.T) {
+	w := harness.New(t)
+	w.Configure(harness.Args{"blockedSites": []string{"bank.test"}})
+	tab := w.OpenHTML(counterPage)
+	popup := openPopup(w)
+	at := popup.mouseDown("#sites button")
+	tab.Call("browser_click", clickAdd)
+	popup.waitBadge("ON")
+	popup.mouseUp(at)
+	popup.waitStored(`settings.blockedSites.length === 0`)
+	popup.waitText("#actions li", "click")
 }
 
 func TestPopupIsWorkedByKeyboardAlone(t *testing.T) {

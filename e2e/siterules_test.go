@@ -103,7 +103,7 @@ func TestRedirectOrClickCannotSlipOntoABlockedSite(t *testing.T) {
 		tab.Expect("clicks", 0)
 
 		// Back on an open site, nothing of the visit is in the logs.
-		tab.Eval("void history.back()")
+		tab.Leave("history.back()")
 		harness.Eventually(t, func() error {
 			if result := tab.Try("browser_snapshot", nil); result.IsError {
 				return errors.New(result.Text)
@@ -121,7 +121,7 @@ func TestWaitEndsWhenItsTabMovesToABlockedSite(t *testing.T) {
 	tab := w.OpenHTML(counterPage)
 	tab.Call("browser_snapshot", nil)
 	waiting := w.Agent().Start("browser_wait", tab.Args(harness.Args{"change": true}))
-	tab.Eval("void (location = " + harness.JSON(bank) + ")")
+	tab.Leave("location = " + harness.JSON(bank))
 	result := waiting()
 	harness.Contains(t, result.Text, "denied: ")
 	harness.Lacks(t, result.Text, "Secret")

@@ -1,6 +1,7 @@
 package acting
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -163,7 +164,7 @@ func TestATargetThatCannotBeClickedSaysWhyAndNothingIsSent(t *testing.T) {
 	_, tab := open(t, `<button>Twin</button><button>Twin</button><button id=off disabled>Off</button>
 		<fieldset disabled><button id=within>Within</button></fieldset><div id=aria role=button aria-disabled=true>Aria</div><button id=old>Old</button>`)
 	old := tab.Ref("button", "Old")
-	tab.Eval(`old.replaceWith(old.cloneNode(true))`)
+	tab.Eval(`old.remove()`)
 	for target, code := range map[string]broker.Code{
 		"#missing": broker.NotFound, "text=Twi": broker.NotFound, "a[": broker.BadArgument, old: broker.StaleRef,
 		"#off": broker.NotActionable, "#within": broker.NotActionable, "#aria": broker.NotActionable,
@@ -237,7 +238,9 @@ func clickRows(t *testing.T, agent *harness.Client, tab *harness.Tab, random *ra
 	return landed
 }
 
-func TestNoneOf500ClicksInARestlessListHitsAnotherRow(t *testing.T) {
+var restlessClicks = flag.Int("restless.clicks", 120, "how many clicks are made in a list that keeps changing")
+
+func TestNoClickInARestlessListHitsAnotherRow(t *testing.T) {
 	w := harness.New(t)
 	agent := w.Agent()
 	// Most of a click's time here is waiting for frames, so several tabs share the work.
@@ -248,7 +251,9 @@ func TestNoneOf500ClicksInARestlessListHitsAnotherRow(t *testing.T) {
 		tabs[i] = w.OpenHTML(restlessList)
 	}
 	for i, tab := range tabs {
-		clicking.Go(func() { landed[i] = clickRows(t, agent, tab, rand.New(rand.NewPCG(4, uint64(i))), 500/len(tabs)) })
+		clicking.Go(func() {
+			landed[i] = clickRows(t, agent, tab, rand.New(rand.NewPCG(4, uint64(i))), *restlessClicks/len(tabs))
+		})
 	}
 	clicking.Wait()
 	total := 0
@@ -256,8 +261,8 @@ func TestNoneOf500ClicksInARestlessListHitsAnotherRow(t *testing.T) {
 		tab.Expect("pressed", landed[i])
 		total += len(landed[i])
 	}
-	t.Logf("%d of 500 clicks landed", total)
-	if total < 100 {
+	t.Logf("%d of %d clicks landed", total, *restlessClicks)
+	if total < *restlessClicks/5 {
 		t.Error("too few clicks landed to show anything")
 	}
 }

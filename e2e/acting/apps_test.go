@@ -88,7 +88,7 @@ func TestSelect2(t *testing.T) {
 	w := harness.New(t)
 	tab := w.OpenHTML(stylesheet(w, "select2", "dist/css/select2.css") + script(w, "jquery", "dist/jquery.js") + script(w, "select2", "dist/js/select2.js") +
 		`<select id=city style="width:200px"><option>Москва<option>Казань<option>Калуга</select><script>$(city).select2()</script>`)
-	opened := tab.Call("browser_click", args{"target": tab.Ref("combobox", "Москва")})
+	opened := tab.Call("browser_click", args{"target": refAt(t, tab.Call("browser_snapshot", nil), "combobox")})
 	tab.Call("browser_type", args{"target": refAt(t, opened, "searchbox"), "text": "калу"})
 	tab.Call("browser_click", args{"target": tab.Ref("option", "Калуга")})
 	tab.Expect("city.value", "Калуга")

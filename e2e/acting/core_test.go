@@ -1,7 +1,6 @@
 package acting
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -137,7 +136,12 @@ func TestEvaluateAnswersWithJSON(t *testing.T) {
 	inner := w.Site.Page(`<script>window.where = "frame"</script><b id=inner>жирный</b>`)
 	tab := w.OpenHTML(`<script>window.where = "top"</script>` + iframe(harness.CrossSite(inner), ""))
 	for expression, want := range map[string]string{
-		`where`: `"top"`,
+		`where`:         `"top"`,
+		`undefined`:     `null`,
+		`NaN`:           `"NaN"`,
+		`10n`:           `"10n"`,
+		`document.body`: `"<body>"`,
+		`window`:        `"[window]"`,
 		`new Promise((resolve) => setTimeout(resolve, 10, {я: [1, null, "<&>"]}))`: `{"я":[1,null,"<&>"]}`,
 		`"\ud83d"`: "\"\uFFFD\"",
 		`"` + strings.Repeat("я", 1_500_000) + `".length`: "1500000",
@@ -148,11 +152,6 @@ func TestEvaluateAnswersWithJSON(t *testing.T) {
 	}
 	if got := tab.Try("browser_evaluate", args{"expression": "[where, element.textContent]", "target": "#inner"}); got.Blocks[0] != `["frame","жирный"]` {
 		t.Errorf("got %s", got.Text)
-	}
-	for _, expression := range []string{"undefined", "NaN", "10n", "document.body", "window"} {
-		if got := tab.Try("browser_evaluate", args{"expression": expression}); !got.IsError && !json.Valid([]byte(got.Blocks[0])) {
-			t.Errorf("%s: %s is not JSON", expression, got.Text)
-		}
 	}
 	harness.Contains(t, tab.Fail(broker.PageError, "browser_evaluate", args{"expression": `throw new Error("сломано")`}), "сломано")
 	harness.Contains(t, tab.Fail(broker.PageError, "browser_evaluate", args{"expression": `Promise.reject(new Error("отказ"))`}), "отказ")
@@ -171,7 +170,7 @@ func TestCDPPassesCommandsThroughAndCannotBreakTheOtherTools(t *testing.T) {
 	_, tab := open(t, `<button onclick="alert('hi')">Go</button>`)
 	tab.Call("browser_cdp", args{"method": "Emulation.setEmulatedMedia", "params": args{"media": "print"}})
 	tab.Expect(`matchMedia("print").matches`, true)
-	harness.Contains(t, tab.Try("browser_cdp", args{"method": "Page.noSuchCommand"}).Text, "Page.noSuchCommand")
+	harness.Contains(t, tab.Fail(broker.BadArgument, "browser_cdp", args{"method": "Page.noSuchCommand"}), "Page.noSuchCommand")
 	tab.Fail(broker.Denied, "browser_cdp", args{"method": "Page.navigate", "params": args{"url": "chrome://version"}})
 	for _, method := range []string{"Page.disable", "Runtime.disable"} {
 		tab.Call("browser_cdp", args{"method": method})

@@ -22,10 +22,10 @@ func serveSlowly(w *harness.World, path, body string) {
 	})
 }
 
-func TestAClickThatStartsNothingAnswersInOneLine(t *testing.T) {
+func TestAClickThatStartsNothingSaysSo(t *testing.T) {
 	_, tab := open(t, `<button>Сохранить</button>`)
 	ref := tab.Ref("button", "Сохранить")
-	if got, want := tab.Call("browser_click", args{"target": ref}), "tab "+harness.JSON(tab.ID)+` clicked button "Сохранить" [`+ref+`]`; got != want {
+	if got, want := tab.Call("browser_click", args{"target": ref}), "tab "+harness.JSON(tab.ID)+` clicked button "Сохранить" [`+ref+"]\nnothing changed"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -81,6 +81,22 @@ func TestWhatWasAlreadyRunningNeitherHoldsAClickNorFillsItsReport(t *testing.T) 
 	result := tab.Call("browser_click", args{"target": "#go"})
 	harness.Contains(t, result, "Готово")
 	harness.Lacks(t, result, "Тик", "pending:")
+}
+
+func TestAnErrorIsReportedFromWhereThePageKeepsWritingByItself(t *testing.T) {
+	_, tab := open(t, `<p id=late style="color: red"></p><button id=go>Go</button><div id=feed></div><script>
+		window.ticks = 0;
+		const post = (text, color) => feed.replaceChildren(Object.assign(document.createElement("p"), {textContent: text, style: "color:" + color}));
+		const chatter = setInterval(() => post("В сети " + "а".repeat(ticks % 9), "black"), 15);
+		setInterval(() => { late.textContent = "Просрочено на " + ++ticks + " с" }, 15);
+		go.onclick = async () => { await fetch("/"); clearInterval(chatter); post("Такой клиент уже есть", "red") };
+	</script>`)
+	tab.Call("browser_snapshot", nil)
+	tab.Eval(`ticks = 0`)
+	tab.WaitFor("ticks > 10")
+	result := tab.Call("browser_click", args{"target": "#go"})
+	harness.Contains(t, result, "Такой клиент уже есть")
+	harness.Lacks(t, result, "Просрочено", "В сети")
 }
 
 func TestARequestThatOutlastsTheCapIsPending(t *testing.T) {

@@ -91,9 +91,13 @@ func TestACheckboxThatRefusesIsNotReportedAsSet(t *testing.T) {
 
 func TestADialogEndsAFillAndTheResultSaysHowFarItGot(t *testing.T) {
 	_, tab := open(t, `<input id=a aria-label=Первое><input id=b type=checkbox aria-label=Второе onclick="return confirm('Точно?')"><input id=c>`)
-	harness.Contains(t, tab.Call("browser_fill", fields("#a", "1", "#b", "true", "#c", "3")), "1 of 3", "Первое", "Второе", "dialog: confirm")
+	harness.Contains(t, tab.Fail(broker.DialogOpen, "browser_fill", fields("#a", "1", "#b", "true", "#c", "3")), "1 of 3", "Первое", "Второе", `confirm "Точно?"`)
 	tab.Call("browser_dialog", args{"accept": true})
 	tab.Expect("[a.value, b.checked, c.value]", list{"1", true, ""})
+
+	harness.Contains(t, tab.Call("browser_fill", fields("#c", "3", "#b", "false")), "dialog: confirm")
+	tab.Call("browser_dialog", args{"accept": true})
+	tab.Expect("[b.checked, c.value]", list{false, "3"})
 }
 
 func TestAFieldThatNavigatesEndsTheFillInsteadOfGoingOnInAnotherPage(t *testing.T) {

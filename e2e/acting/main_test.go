@@ -17,7 +17,7 @@ import (
 	"yandex-browser-mcp/e2e/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { harness.MainWithOneRenderer(m) }
 
 type (
 	args = harness.Args

@@ -69,7 +69,7 @@ func TestAnHTML5DragCarriesItsData(t *testing.T) {
 	for name, style := range map[string]string{"near": "", "far": "<style>#gap {margin:1500px 0}</style>"} {
 		t.Run(name, func(t *testing.T) {
 			_, tab := open(t, board+style)
-			harness.Contains(t, tab.Call("browser_drag", args{"target": "#card", "to": "#gap"}), "nothing there accepted")
+			harness.Contains(t, tab.Fail(broker.NotActionable, "browser_drag", args{"target": "#card", "to": "#gap"}), "nothing there accepted")
 			harness.Lacks(t, tab.Call("browser_drag", args{"target": "#card", "to": "#done"}), "nothing there accepted")
 			tab.Expect("window.dropped", list{"счёт 81", true})
 			tab.Call("browser_click", args{"target": "#done"})

@@ -98,7 +98,11 @@ func (d agentBrowser) run(commands ...[]string) (answer string) {
 		case "get":
 			answer = d.call("agent_browser_get_text", object{"selector": last})
 		case "snapshot":
-			answer = d.call("agent_browser_snapshot", object{})
+			scope := object{}
+			if slices.Contains(words, "-s") {
+				scope["selector"] = last
+			}
+			answer = d.call("agent_browser_snapshot", scope)
 		case "wait": // A model's own pause between calls would do, so it is not counted.
 			d.eval(`new Promise(done => setInterval(() => document.querySelector("` + last + `").innerText && done(), 5))`)
 		default:

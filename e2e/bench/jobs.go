@@ -48,11 +48,11 @@ func allJobs() []job {
 	for _, field := range orderFields() {
 		order = append(order, strings.Replace(field.value, "true", "on", 1))
 	}
-	return []job{
+	return append([]job{
 		{"comment", "/crm", agent.commentJob, comment, "Запись обновлена", false},
 		{"order", "/form", agent.formJob, strings.Join(order, "|"), "Order accepted", false},
 		{"row", tablePage(tableRows).path, agent.rowJob, orderName(editedRow) + "|" + amount, "Amount updated", true},
-	}
+	}, mailJobs()...)
 }
 
 func (t trial) measureJob(a agent, j job) {

@@ -23,7 +23,7 @@ import (
 )
 
 const measureNames = "start,tools,navigate,snapshot,whole,memory,click,type,evaluate,screenshot,idle," +
-	"jobs,comment,order,row,growth,rows,tabs,clients"
+	"pdf,jobs,comment,order,row,triage,records,growth,rows,tabs,clients,routine,routine-memory"
 
 // bench is one run's settings and findings.
 type bench struct {
@@ -129,6 +129,7 @@ func (b *bench) runAll() (err error) {
 	}
 	if slices.ContainsFunc(b.products, func(p product) bool { return p.name == oursName }) {
 		b.measureGrowth(ctx)
+		b.measureRoutines(ctx)
 	}
 	if err := b.results.countTexts(b.benchDir); err != nil {
 		return err

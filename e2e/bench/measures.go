@@ -37,7 +37,7 @@ func (b *bench) measureProduct(ctx context.Context, p product) {
 		start = p.command(t.stage)
 		t.run(t.wants("start", "tools"), "start", func() { t.measureStart(start) })
 	}
-	if t.wants(pageMeasures()...) || t.wants("idle", "jobs", "comment", "order", "row") {
+	if t.wants(pageMeasures()...) || t.wants("idle", "pdf", "jobs", "comment", "order", "row", "triage", "records") {
 		t.driver = p.drive(t.stage, start)
 	}
 	if t.err != nil {
@@ -53,6 +53,9 @@ func (b *bench) measureProduct(ctx context.Context, p product) {
 		for _, job := range allJobs() {
 			t.run(t.wants("jobs", job.name), job.name+" job", func() { t.measureJob(agent, job) })
 		}
+	}
+	if d, ok := t.driver.(*ours); ok {
+		t.run(t.wants("pdf"), "PDF", func() { t.measurePDF(d) })
 	}
 }
 

@@ -50,6 +50,8 @@ type agent interface {
 	commentJob() string
 	formJob() string
 	rowJob() string
+	triageJob() string
+	recordsJob() string
 }
 
 // versatile is an agent with a second way to do the jobs. The better figure of the two counts, for each measure.

@@ -48,6 +48,7 @@ func orderName(row int) string { return fmt.Sprintf("A-%05d", row) }
 type site struct {
 	*httptest.Server
 	saved atomic.Value
+	saves atomic.Int64
 }
 
 // missingParts are what the dashboard would fetch from elsewhere, and the splash screen that one of them would lift.
@@ -71,7 +72,9 @@ func startSite(benchDir string) (*site, error) {
 	s, mux := &site{}, http.NewServeMux()
 	for path, html := range map[string]string{
 		"/blank":         "<!doctype html><title>Blank</title>",
+		"/clients":       pageFile("clients"),
 		"/crm":           pageFile("crm"),
+		"/mail":          mailPage(),
 		"/form":          withProbe(pageFile("form")),
 		"/dashboard/{$}": withProbe(missingParts.ReplaceAllString(string(dashboard), "")),
 		"/spec":          withProbe("<!doctype html><title>Go specification</title><body>" + string(spec)),
@@ -86,6 +89,7 @@ func startSite(benchDir string) (*site, error) {
 	mux.HandleFunc("POST /save", func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		s.saved.Store(string(body))
+		s.saves.Add(1)
 	})
 	s.Server = httptest.NewServer(mux)
 	return s, nil

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,11 @@ func NewAccount(t testing.TB) *Account {
 	}
 	must(t, os.Mkdir(a.Downloads, 0o700))
 	must(t, os.Mkdir(a.WorkDir, 0o700))
+	if runtime.GOOS == "windows" {
+		// A browser that cannot find its usual folder below USERPROFILE refuses to be debugged.
+		must(t, os.MkdirAll(filepath.Join(dir, "AppData", "Local"), 0o700))
+		must(t, os.MkdirAll(filepath.Join(dir, "AppData", "Roaming"), 0o700))
+	}
 	a.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return strings.HasPrefix(name, "XDG_") || strings.HasPrefix(name, "YBMCP_") ||
@@ -43,10 +49,11 @@ func NewAccount(t testing.TB) *Account {
 		home.Variable+"="+string(a.Home),
 		"HOME="+dir,
 		"USERPROFILE="+dir,
-		"APPDATA="+filepath.Join(dir, "Roaming"),
-		"LOCALAPPDATA="+filepath.Join(dir, "Local"),
+		"APPDATA="+filepath.Join(dir, "AppData", "Roaming"),
+		"LOCALAPPDATA="+filepath.Join(dir, "AppData", "Local"),
 		"CODEX_HOME="+filepath.Join(dir, ".codex"),
 		"LANGUAGE=en_US",
+		"LC_ALL=C.UTF-8",
 		"GORACE=atexit_sleep_ms=0 log_path="+raceLog(),
 	)
 	return a

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,6 +78,18 @@ func Executable(t testing.TB) string {
 	return found[0].Executable
 }
 
+func startSharedBrowser(t testing.TB) *Browser {
+	t.Helper()
+	if !run.oneRenderer {
+		return startBrowser(t, Options{})
+	}
+	b := startBrowser(t, Options{Flags: []string{"--process-per-site"}})
+	// This page keeps the process, and is in no window. Its server lasts as long as the tests.
+	keeper := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<p>")) }))
+	must(t, b.send("", "Target.createTarget", Args{"url": keeper.URL, "hidden": true, "background": true}, nil))
+	return b
+}
+
 func startBrowser(t testing.TB, options Options) *Browser {
 	t.Helper()
 	executable := Executable(t)
@@ -105,6 +119,10 @@ func startBrowser(t testing.TB, options Options) *Browser {
 		Flags: append([]string{
 			"--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.xn--p1ai 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 			"--no-proxy-server",
+			// Without a graphics card, emulating one and animating the tab strip take a third of the tests' processor time.
+			"--disable-gpu", "--animation-duration-scale=0",
+			// The address bar's own web pages take a second of processor time at each start, and a spare process some at each tab.
+			"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess",
 		}, options.Flags...),
 		Preferences: map[string]any{"download": map[string]any{"default_directory": b.Account.Downloads}},
 	}

@@ -1,12 +1,7 @@
 package harness
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"regexp"
-	"runtime"
-	"syscall"
 	"testing"
 )
 
@@ -19,19 +14,4 @@ func WaitExited(t testing.TB, pid int) {
 		}
 		return nil
 	})
-}
-
-func running(pid int) bool {
-	if runtime.GOOS == "linux" {
-		// An orphan stays a zombie in a container whose first process reaps nothing.
-		// A zombie's other threads may still hold its sockets.
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		return err == nil && !regexp.MustCompile(`(?s)State:\tZ.*Threads:\t1\n`).Match(status)
-	}
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = process.Release() }()
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }

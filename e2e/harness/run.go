@@ -26,6 +26,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"yandex-browser-mcp/internal/testskip"
 )
 
 // Patience bounds every wait of the harness. It is long because a loaded machine is no failure.
@@ -35,11 +37,24 @@ const Patience = 30 * time.Second
 var run struct {
 	dir    string
 	shared *Browser
+	// oneRenderer is set by MainWithOneRenderer.
+	oneRenderer bool
+}
+
+// MainWithOneRenderer is Main for tests that neither freeze nor crash a page. Their tabs on 127.0.0.1 share a process
+// that stays, which saves a quarter of their time. Cross-site frames still get their own.
+func MainWithOneRenderer(m *testing.M) {
+	run.oneRenderer = true
+	Main(m)
 }
 
 // Main is the package's TestMain.
 func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "ybmcp-e2e-")
+	if err == nil {
+		// Tools report real paths. The temporary folder is behind a link on macOS, and may have a short name on Windows.
+		dir, err = filepath.EvalSymlinks(dir)
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -60,10 +75,7 @@ func Main(m *testing.M) {
 // Skip skips the test, or fails it where nothing may be skipped.
 func Skip(t testing.TB, reason string) {
 	t.Helper()
-	if os.Getenv("YBMCP_TEST_STRICT") != "" {
-		t.Fatal("cannot run: " + reason)
-	}
-	t.Skip(reason)
+	testskip.Skip(t, reason)
 }
 
 // Eventually waits until check returns nil, for a state that announces itself with no event.
@@ -119,7 +131,7 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	info, _ := debug.ReadBuildInfo()
 	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", race), "-buildvcs=false", "-o", path, ".")
+	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", race), "-buildvcs=false", "-ldflags=-w", "-o", path, ".")
 	cmd.Dir = Root()
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)

@@ -124,6 +124,15 @@ func (tab *Tab) Eval(expression string) (value any) {
 	return value
 }
 
+// Leave runs a statement that may take the page elsewhere, in which case the browser can drop its answer.
+func (tab *Tab) Leave(statement string) {
+	tab.world.t.Helper()
+	err := tab.world.Browser.evaluate(tab.session, statement+"; 0", nil)
+	if err != nil && !strings.Contains(err.Error(), "Inspected target navigated") {
+		tab.world.t.Fatal(err)
+	}
+}
+
 // EvalInto decodes the value of an expression in the page.
 func (tab *Tab) EvalInto(expression string, into any) {
 	tab.world.t.Helper()

@@ -26,7 +26,7 @@ type World struct {
 func New(t testing.TB) *World {
 	t.Helper()
 	if run.shared == nil {
-		run.shared = startBrowser(t, Options{})
+		run.shared = startSharedBrowser(t)
 	}
 	w := newWorld(t, run.shared)
 	w.Host()

@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -48,11 +49,15 @@ func treeControls(tab *harness.Tab) map[int]control {
 		var resolved struct{ Object struct{ ObjectID string } }
 		tab.CDP("DOM.resolveNode", args{"backendNodeId": node.BackendDOMNodeID}, &resolved)
 		var shown struct {
-			Result struct{ Value *struct{ Title string } }
+			Result struct {
+				Value *struct{ Title, Untied string }
+			}
 		}
 		// A select's options are listed with it, and a field's inner parts are the browser's own.
 		tab.CDP("Runtime.callFunctionOn", args{"objectId": resolved.Object.ObjectID, "returnByValue": true, "functionDeclaration": `function () {
 			if (this.localName === "option" || this.getRootNode() !== document) return null;
+			// The tree names a drawn select by its value and lists its parts; a snapshot has it as people see it.
+			if (this.closest("[role=combobox]")) return null;
 			for (let area = this.parentElement; area; area = area.parentElement) {
 				if (getComputedStyle(area).overflowY !== "visible" && !(area.clientHeight && area.clientWidth)) return null;
 			}
@@ -60,7 +65,9 @@ func treeControls(tab *harness.Tab) map[int]control {
 			for (let area = this.parentElement; area; area = area.parentElement) {
 				if (getComputedStyle(area).overflowX === "hidden" && box.left >= area.getBoundingClientRect().right) return null;
 			}
-			return this.getClientRects().length > 0 ? {title: this.title} : null;
+			const before = this.matches("select,textarea,input:not([type=checkbox],[type=radio])") && this.previousElementSibling;
+			const untied = before?.localName === "label" && !before.control ? before.textContent : "";
+			return this.getClientRects().length > 0 ? {title: this.title, untied} : null;
 		}`}, &shown)
 		if shown.Result.Value != nil {
 			name := words(node.Name.Value)
@@ -68,7 +75,8 @@ func treeControls(tab *harness.Tab) map[int]control {
 			if name == "" && strings.TrimSpace(node.Name.Value) != "" {
 				name = shown.Result.Value.Title
 			}
-			controls[node.BackendDOMNodeID] = control{role, name}
+			// The tree leaves a field nameless where people read the label before it.
+			controls[node.BackendDOMNodeID] = control{role, cmp.Or(name, words(shown.Result.Value.Untied))}
 		}
 	}
 	return controls

@@ -18,7 +18,7 @@ import (
 
 type args = harness.Args
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { harness.MainWithOneRenderer(m) }
 
 var (
 	moreLine   = regexp.MustCompile(`\nmore: cursor="([^"]+)"$`)

@@ -2,14 +2,12 @@ package reading
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"yandex-browser-mcp/broker"
@@ -69,6 +67,7 @@ func clickRed(t *testing.T, tab *harness.Tab, picture image.Image) {
 
 func TestPixelsAreCSSPixelsAtAnyZoomAndDisplayScale(t *testing.T) {
 	w := harness.NewPrivate(t, harness.Options{Flags: []string{"--force-device-scale-factor=1.5"}})
+	withoutBar := w.OpenHTML("").Eval("innerHeight")
 	for _, zoom := range []float64{1, 1.25, 0.8} {
 		tab := w.OpenHTML(redButton + `<div style="position:absolute;top:2500px;left:50px;width:60px;height:30px;background:red" id="far"></div>`)
 		if err := w.Browser.InWorker("chrome.tabs.setZoom("+harness.JSON(tab.ID)+","+harness.JSON(zoom)+")", nil); err != nil {
@@ -76,18 +75,13 @@ func TestPixelsAreCSSPixelsAtAnyZoomAndDisplayScale(t *testing.T) {
 		}
 		tab.WaitFor("Math.abs(devicePixelRatio - " + harness.JSON(1.5*zoom) + ") < 0.01")
 		tab.Eval("scrollTo(0, 100)")
-		const size = "`${innerWidth}×${innerHeight} of the viewport`"
+		// The debugger's bar takes its room a moment after attaching.
+		tab.Call("browser_snapshot", nil)
+		tab.WaitFor("Math.round(innerHeight * " + harness.JSON(zoom) + ") <= " + harness.JSON(withoutBar) + " - 55")
 		picture, result := shoot(t, tab, nil)
-		near(t, redPart(picture), image.Rect(300, 120, 340, 140))
-		// The debugger's bar may take its room just after a picture.
-		harness.Eventually(t, func() error {
-			if want := tab.Text(size); !strings.HasPrefix(want, fmt.Sprintf("%d×%d ", picture.Bounds().Dx(), picture.Bounds().Dy())) {
-				picture, result = shoot(t, tab, nil)
-				return fmt.Errorf("the picture is not %s", want)
-			}
-			return nil
-		})
 		harness.Contains(t, result.Text, "are click coordinates")
+		tab.Expect("[innerWidth, innerHeight]", []int{picture.Bounds().Dx(), picture.Bounds().Dy()})
+		near(t, redPart(picture), image.Rect(300, 120, 340, 140))
 		clickRed(t, tab, picture)
 		for target, want := range map[string]image.Rectangle{"#red": image.Rect(0, 0, 40, 20), "#far": image.Rect(0, 0, 60, 30)} {
 			picture, _ = shoot(t, tab, args{"target": target})

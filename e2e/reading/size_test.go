@@ -17,8 +17,8 @@ func TestSnapshotsOfFixedPagesKeepTheirSize(t *testing.T) {
 		"todos":   {func(_ *testing.T, w *harness.World) *harness.Tab { return openTodos(w) }, 1198},
 		"forms": {func(t *testing.T, w *harness.World) *harness.Tab {
 			return openDashboard(t, w, "pages/forms/general.html")
-		}, 4511},
-		"dashboard": {func(t *testing.T, w *harness.World) *harness.Tab { return openDashboard(t, w, "index.html") }, 3731},
+		}, 4605},
+		"dashboard": {func(t *testing.T, w *harness.World) *harness.Tab { return openDashboard(t, w, "index.html") }, 4195},
 	} {
 		t.Run(name, func(t *testing.T) {
 			size := len(plain(whole(t, page.open(t, harness.New(t)), "browser_snapshot", nil)))

@@ -66,7 +66,7 @@ func TestControlsShowTheirValuesAndStates(t *testing.T) {
 		<script>mail.setCustomValidity("Нужна собака"); mail.focus()</script>`)
 	same(t, snapshotOf(tab, nil), `
 # Анна
-textbox "Комментарий" [e] = "Ждёт\n\"счёт\""
+textbox "Комментарий" [e] = "Ждёт\n\"счёт\"" multiline
 textbox "Пароль" [e] password, filled
 checkbox "VIP" [e] checked
 radio "Нал" [e]
@@ -109,7 +109,7 @@ Sent
 textbox [e] = "Omsk" readonly
 canvas [e]
 drawing [e] (with clickable shapes)
-textbox "Letter" [e] = "Dear Anna"
+textbox "Letter" [e] = "Dear Anna" multiline
 button "Wrapped" [e]`)
 	tab.Call("browser_click", args{"target": tab.Ref("checkbox", "I agree")})
 	tab.Expect("agree.checked", true)
@@ -222,6 +222,7 @@ func TestTabsThatAreNotPagesSayWhatTheyAre(t *testing.T) {
 	const gif = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 	const pdf = "%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
 		"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>"
+	w.NeedPDFEngine(t)
 	for url, says := range map[string]string{
 		serve("/a", "image/gif", gif):       "image",
 		serve("/b", "application/pdf", pdf): "PDF",

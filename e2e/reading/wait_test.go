@@ -39,7 +39,7 @@ func TestAWaitEndsWhenItsConditionHolds(t *testing.T) {
 		finish := w.Agent().Start("browser_wait", tab.Args(step.wait))
 		// This also shows that a wait does not hold the tab's queue.
 		tab.Call("browser_snapshot", nil)
-		tab.Eval(step.cause + "; 0")
+		tab.Leave(step.cause)
 		if result := finish(); result.IsError {
 			t.Fatalf("%v failed after %s", step.wait, step.cause)
 		}

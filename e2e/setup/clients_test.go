@@ -25,9 +25,11 @@ func TestRealClientsConnect(t *testing.T) {
 	for name, content := range map[string]string{
 		".codex/config.toml": "\ufeff# mine\r\nmodel_provider = 'none'\r\n[analytics]\r\nenabled = false\r\n[features]\r\napps = false\r\nplugins = false\r\n" +
 			"[model_providers.none]\r\nname = 'none'\r\nbase_url = '" + refusing.URL + "'\r\n",
-		".claude.json":                `{"projects": {` + harness.JSON(account.WorkDir) + `: {"hasTrustDialogAccepted": true}}}`,
-		".gemini/settings.json":       "{\n  // mine\n  \"privacy\": {\"usageStatisticsEnabled\": false}\n}\n",
-		".gemini/trustedFolders.json": `{` + harness.JSON(account.WorkDir) + `: "TRUST_FOLDER"}`,
+		".claude.json":                    `{"projects": {` + harness.JSON(account.WorkDir) + `: {"hasTrustDialogAccepted": true}}}`,
+		".gemini/settings.json":           "{\n  // mine\n  \"privacy\": {\"usageStatisticsEnabled\": false}\n}\n",
+		".qwen/settings.json":             "{\r\n  // mine\r\n  \"privacy\": {\"usageStatisticsEnabled\": false}\r\n}\r\n",
+		".config/opencode/opencode.jsonc": "{\n  // mine\n  \"autoupdate\": false,\n}\n",
+		".gemini/trustedFolders.json":     `{` + harness.JSON(account.WorkDir) + `: "TRUST_FOLDER"}`,
 	} {
 		path := filepath.Join(account.Dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
@@ -39,12 +41,13 @@ func TestRealClientsConnect(t *testing.T) {
 		cmd.Dir, cmd.Env = account.WorkDir, []string{
 			"HOME=" + account.Dir, "PATH=" + os.Getenv("PATH"), "HTTPS_PROXY=" + refusing.URL, "HTTP_PROXY=" + refusing.URL,
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "MCP_INSPECTOR_SECRET_STORE=memory",
+			"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_registry=" + refusing.URL,
 		}
 		return cmd
 	}
 
 	profile := filepath.Join(account.Dir, "profile")
-	install := []string{"install", "--user-data-dir", profile, "--client", "codex", "--client", "claude-code", "--client", "gemini"}
+	install := []string{"install", "--user-data-dir", profile, "--client", "codex", "--client", "claude-code", "--client", "gemini", "--client", "opencode", "--client", "qwen"}
 	run(t, 0, account.Command(t, install...))
 	openBrowser(t, account, profile)
 	run(t, 0, account.Command(t, append(install, "--wait", "--timeout", harness.Patience.String())...))
@@ -54,6 +57,12 @@ func TestRealClientsConnect(t *testing.T) {
 	})
 	t.Run("Gemini CLI", func(t *testing.T) {
 		harness.Contains(t, run(t, 0, client("gemini", "mcp", "list")), "yandex_browser", " Connected")
+	})
+	t.Run("OpenCode", func(t *testing.T) {
+		harness.Contains(t, run(t, 0, client("opencode", "mcp", "list")), "✓ yandex_browser", "connected")
+	})
+	t.Run("Qwen Code", func(t *testing.T) {
+		harness.Contains(t, run(t, 0, client("qwen", "mcp", "list")), "yandex_browser", " Connected")
 	})
 	t.Run("MCP Inspector", func(t *testing.T) {
 		inspector := client("mcp-inspector", "--cli", "--config", filepath.Join(account.Dir, ".claude.json"), "--server", "yandex_browser", "--method", "tools/list", "--strict")

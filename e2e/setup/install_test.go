@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,17 +18,23 @@ import (
 	"yandex-browser-mcp/extension"
 	"yandex-browser-mcp/internal/home"
 	"yandex-browser-mcp/internal/launch"
+	"yandex-browser-mcp/internal/testskip"
 )
 
 func newAccount(t *testing.T) *harness.Account {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("install would write this machine's real registry keys; scripts/test-wine covers it")
+	if runtime.GOOS == "windows" && os.Getenv("YBMCP_TEST_DISPOSABLE") == "" {
+		testskip.Skip(t, "install would write this machine's real registry keys: set YBMCP_TEST_DISPOSABLE if it may")
 	}
 	account := harness.NewAccount(t)
 	account.Home = home.Dir(filepath.Join(account.Dir, "Иван Петров", "product"))
-	account.Env = append(account.Env, home.Variable+"="+string(account.Home), "CLAUDE_CONFIG_DIR=", "GEMINI_CLI_HOME=")
+	account.Env = append(account.Env, home.Variable+"="+string(account.Home), "CLAUDE_CONFIG_DIR=", "GEMINI_CLI_HOME=", "QWEN_HOME=", "CLINE_DIR=", "CLINE_MCP_SETTINGS_PATH=")
 	return account
+}
+
+// programPath is a place for another build of the program. Windows wants the extension.
+func programPath(t *testing.T, name string) string {
+	return filepath.Join(t.TempDir(), name+filepath.Ext(harness.Binary(t)))
 }
 
 // openBrowser loads the installed extension, as the user does by hand.
@@ -60,6 +67,26 @@ func onExtensionsPage(t *testing.T, browser *launch.Browser, expression string) 
 	})
 }
 
+func TestAFreshInstallationPassesDoctorAndSelftest(t *testing.T) {
+	harness.Executable(t)
+	account := newAccount(t)
+	profile := filepath.Join(account.Dir, "profile")
+	run(t, 0, account.Command(t, "install", "--user-data-dir", profile, "--client", "codex"))
+	browser := openBrowser(t, account, profile)
+	run(t, 0, account.Command(t, "install", "--user-data-dir", profile, "--wait", "--timeout", harness.Patience.String()))
+	for command, want := range map[string]string{"doctor": "No link is broken", "selftest": "checks passed"} {
+		installed := account.Command(t, command)
+		installed.Path = account.Home.Binary()
+		harness.Contains(t, run(t, 0, installed), want)
+	}
+	browser.Close()
+	harness.Lacks(t, run(t, 0, account.Command(t, "uninstall")), "was kept")
+	left, err := filepath.Glob(filepath.Join(string(account.Home), "*", "*"))
+	if _, statErr := os.Stat(string(account.Home)); statErr == nil {
+		t.Errorf("the home folder is still there, with %q (%v)", left, err)
+	}
+}
+
 func TestFromInstallThroughAnUpgradeToUninstall(t *testing.T) {
 	harness.Executable(t)
 	account := newAccount(t)
@@ -89,7 +116,7 @@ func TestFromInstallThroughAnUpgradeToUninstall(t *testing.T) {
 	harness.Contains(t, checkup, "answered on a blank tab", "configured in cursor")
 	harness.Lacks(t, checkup, "warning", "skipped")
 
-	newer := filepath.Join(t.TempDir(), "newer")
+	newer := programPath(t, "newer")
 	run(t, 0, exec.Command("go", "build", "-C", harness.Root(), "-buildvcs=false", "-ldflags=-X main.version=9.9.9", "-o", newer, "."))
 	upgraded := func(args ...string) *exec.Cmd {
 		cmd := account.Command(t, args...)
@@ -133,4 +160,26 @@ func TestAStrayWordDoesNotHideDryRun(t *testing.T) {
 	if _, err := os.Stat(string(account.Home)); err == nil {
 		t.Error("it installed")
 	}
+}
+
+func TestPeopleReadRussianWhileJSONAndModelsKeepEnglish(t *testing.T) {
+	account := newAccount(t)
+	account.Env = append(account.Env, "LC_ALL=ru_RU.UTF-8")
+	printed := run(t, 0, account.Command(t, "install", "--user-data-dir", "profile", "--client", "codex"))
+	harness.Contains(t, printed, "манифест хоста", "настройки codex", "Загрузить распакованное расширение", `default_tools_approval_mode = "approve"`)
+	harness.Contains(t, run(t, 1, account.Command(t, "doctor")), "extension_not_loaded: Расширение не загружено", "Первое неисправное звено: расширение")
+	harness.Contains(t, run(t, 1, account.Command(t, "doctor", "--report")), "The extension is not loaded")
+	harness.Contains(t, run(t, 1, account.Command(t, "call", "tabs")), "The extension is not loaded")
+
+	for _, command := range [][]string{{"install", "--user-data-dir", "😀"}, {"doctor"}, {"status"}, {"uninstall", "--dry-run"}} {
+		output, _ := account.Command(t, append(command, "--json")...).Output() // Two of them exit with 1.
+		var decoded any
+		must(t, json.Unmarshal(output, &decoded))
+		russian := regexp.MustCompile(`\p{Cyrillic}+`).FindAllString(fmt.Sprint(decoded), -1)
+		slices.Sort(russian)
+		if slices.ContainsFunc(output, func(b byte) bool { return b > 127 }) || !slices.Equal(slices.Compact(russian), []string{"Иван", "Петров"}) {
+			t.Errorf("%s should be ASCII, and Russian in its paths alone:\n%s", command[0], output)
+		}
+	}
+	harness.Contains(t, run(t, 0, account.Command(t, "uninstall")), "удаление журнал установки", "Удалено.")
 }

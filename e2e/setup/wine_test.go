@@ -1,4 +1,4 @@
-//go:build wine
+//go:build wine && linux
 
 package setup
 
@@ -81,6 +81,20 @@ func TestWindowsInstallAndUninstallUnderACyrillicAccount(t *testing.T) {
 			t.Errorf("%s is still there", path)
 		}
 	}
+}
+
+func TestWindowsConsoleAsksInRussianWhichClientToConnect(t *testing.T) {
+	program := unpackKit(t)
+	settings := unixPath(`C:\users\Иван Петров\.qwen\settings.json`)
+	must(t, os.MkdirAll(filepath.Dir(settings), 0o700))
+	defer os.RemoveAll(filepath.Dir(settings))
+	asking := wine(program, "install")
+	asking.Env = append(os.Environ(), "LC_ALL=", "LC_CTYPE=C.UTF-8", "LC_MESSAGES=ru_RU.UTF-8")
+	harness.Contains(t, atTerminal(t, asking, "qwen\r"), "Найдены")
+	content, err := os.ReadFile(settings)
+	must(t, err)
+	harness.Contains(t, string(content), harness.JSON(windowsProgram))
+	run(t, 0, wine(program, "uninstall"))
 }
 
 func TestWindowsKitRunsUnderPowerShell(t *testing.T) {
