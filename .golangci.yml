@@ -10,6 +10,7 @@ linters:
     - copyloopvar
     - durationcheck
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -17,6 +18,10 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^[tb]\.Skip(f|Now)?$
+          msg: use testskip.Skip, which fails under scripts/test
     staticcheck:
       # Errors here are sentences for people and agents, so ST1005 (lower case, no full stop) does not apply.
       checks: [all, -ST1005]

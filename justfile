@@ -12,6 +12,10 @@ build:
 test *args:
     scripts/test "$@"
 
+# Run the tests on the older Chromium that Debian offers; with `core`, only those of the core tools
+test-older *args:
+    scripts/test-older "$@"
+
 # Run golangci-lint, Biome and the JavaScript type check
 lint:
     scripts/lint
@@ -25,9 +29,19 @@ fmt:
 demo *args:
     scripts/demo "$@"
 
-# Make 10,000 calls from 8 clients while hosts, workers and clients are killed 100 times
+# Make 10,000 calls from 8 clients while hosts, workers and clients are killed 100 times; then soak-pages
 soak seed="1":
     YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.timed -soak.seed="$1"
+    just soak-pages "$1"
+
+# Make 5,000 actions on generated pages that misbehave, 1,000 on the same pages at rest, and 500 clicks in a restless list
+soak-pages seed="1":
+    YBMCP_TEST_STRICT=1 go test ./e2e/identity -run 'Misbehaving|AtRest' -count=1 -v -timeout 90m -misbehaving.actions=5000 -misbehaving.seed="$1"
+    YBMCP_TEST_STRICT=1 go test ./e2e/acting -run RestlessList -count=1 -v -restless.clicks=500
+
+# Enter 1,000 rows by a routine while the server, the host and the browser are killed 30 times
+routine-kills seed="1":
+    YBMCP_TEST_STRICT=1 go test ./e2e/routines -run '^TestNoRowGoesInTwice' -count=1 -v -timeout 40m -routine.rows=1000 -routine.kills=30 -routine.seed="$1"
 
 # Write the release archives to artifacts/
 package:

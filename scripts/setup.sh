@@ -41,6 +41,24 @@ need_browser() {
   apt_install "A Chromium-family browser" chromium fonts-dejavu-core
 }
 
+# Sets older_browser to the oldest Chromium that Debian offers beside the newest, unpacked into .tools. Fails if
+# there is none. Yandex Browser's engine is always some releases behind.
+find_older_browser() {
+  older_browser=$PWD/.tools/older-chromium/usr/lib/chromium/chromium
+  [ -x "$older_browser" ] && return
+  have apt-cache || return 1
+  versions=$(apt-cache madison chromium | awk '{ print $3 }' | sort -uV)
+  oldest=$(echo "$versions" | head -n 1)
+  [ "$oldest" != "$(echo "$versions" | tail -n 1)" ] || return 1
+  echo "Unpacking Chromium $oldest into .tools." >&2
+  mkdir -p .tools
+  unpacked=$(mktemp -d .tools/unpacking.XXXXXX)
+  # A failed download must not pass for a system that has no older browser.
+  (cd "$unpacked" && apt-get download -qq "chromium=$oldest" "chromium-common=$oldest" &&
+    for package in ./*.deb; do dpkg -x "$package" . && rm "$package" || exit; done) || exit
+  mv "$unpacked" .tools/older-chromium
+}
+
 need_xvfb() {
   [ "$(uname)" = Linux ] || return 0
   have Xvfb || apt_install Xvfb xvfb
