@@ -1,8 +1,9 @@
-// Package document turns the bytes of a PDF, XLSX, DOCX or CSV file into text or rows, and rows into
+// Package document turns the bytes of a PDF, a workbook, a DOCX or a CSV file into text or rows, and rows into
 // CSV or XLSX. It knows no browser. Documents are untrusted, so a short-lived child process parses them.
 package document
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -14,9 +15,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
 	"time"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/document/printed"
 )
 
 // The limits on one document.
@@ -43,10 +46,11 @@ type answer[R any] struct {
 	Error  *broker.Error `json:"error,omitempty"`
 }
 
-// jobs is what a child can be asked to do.
-func jobs() map[string]job {
+// jobs is what a child can be asked to do. What is too much for JSON goes to bulk.
+func jobs(bulk io.Writer) map[string]job {
 	return map[string]job{
-		"sheets":      jobOf(parseSheets),
+		"cells":       jobOf(func(data []byte, asShown bool) (outline, error) { return readCells(data, asShown, bulk) }),
+		"printed":     jobOf(printed.Rows),
 		"docx":        jobOf(readDOCX),
 		"pdf-text":    jobOf(readPDF),
 		"pdf-picture": jobOf(drawPDF),
@@ -75,38 +79,46 @@ func CheckSize(size int64) error {
 
 // inChild runs one of the jobs in a new process of this program.
 func inChild[R any](ctx context.Context, name string, data []byte, options any) (result R, err error) {
+	result, _, err = inChildWithBulk[R](ctx, name, data, options)
+	return result, err
+}
+
+// inChildWithBulk also returns what the child wrote before its answer, which is its last line.
+func inChildWithBulk[R any](ctx context.Context, name string, data []byte, options any) (result R, bulk string, err error) {
 	if err := CheckSize(int64(len(data))); err != nil {
-		return result, err
+		return result, "", err
 	}
 	encoded, err := json.Marshal(options)
 	if err != nil {
-		return result, err
+		return result, "", err
 	}
 	header, err := json.Marshal(order{Job: name, Options: encoded})
 	if err != nil {
-		return result, err
+		return result, "", err
 	}
 	program, err := os.Executable()
 	if err != nil {
-		return result, err
+		return result, "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
 	child := exec.CommandContext(ctx, program, childFlag)
 	child.Stdin = io.MultiReader(bytes.NewReader(header), bytes.NewReader(data))
 	hideWindow(child)
-	output, err := child.Output()
-	if err != nil {
-		return result, childFailure(ctx, err)
+	var output strings.Builder
+	child.Stdout = &output
+	if err := child.Run(); err != nil {
+		return result, "", childFailure(ctx, err)
 	}
 	var reply answer[R]
-	if err := json.Unmarshal(output, &reply); err != nil {
-		return result, childFailure(ctx, err)
+	bulk = output.String()[:max(strings.LastIndexByte(strings.TrimSuffix(output.String(), "\n"), '\n'), 0)]
+	if err := json.Unmarshal([]byte(output.String()[len(bulk):]), &reply); err != nil {
+		return result, "", childFailure(ctx, err)
 	}
 	if reply.Error != nil {
-		return result, reply.Error
+		return result, "", reply.Error
 	}
-	return reply.Result, nil
+	return reply.Result, bulk, nil
 }
 
 // childFailure leaves out what the child printed, which may quote the document.
@@ -133,21 +145,22 @@ func ServeIfChild() {
 	}
 	// The PDF engine's machine code cannot be interrupted, so the watchdog needs a thread beside it.
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
-	debug.SetGCPercent(200)
+	debug.SetGCPercent(100)
 	debug.SetMemoryLimit(maxMemoryBytes * 3 / 4)
 	go enforceLimits()
 	var reply answer[any]
 	var err error
-	if reply.Result, err = serve(os.Stdin); err != nil {
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	if reply.Result, err = serve(os.Stdin, out); err != nil {
 		reply = answer[any]{Error: broker.AsError(err)}
 	}
-	if json.NewEncoder(os.Stdout).Encode(reply) != nil {
+	if out.WriteByte('\n') != nil || json.NewEncoder(out).Encode(reply) != nil || out.Flush() != nil {
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
-func serve(input io.Reader) (any, error) {
+func serve(input io.Reader, bulk io.Writer) (any, error) {
 	var given order
 	decoder := json.NewDecoder(input)
 	if err := decoder.Decode(&given); err != nil {
@@ -157,7 +170,7 @@ func serve(input io.Reader) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, known := jobs()[given.Job]
+	run, known := jobs(bulk)[given.Job]
 	if !known {
 		return nil, fmt.Errorf("the program was replaced by one that has no job %q. Restart the browser and the agent", given.Job)
 	}

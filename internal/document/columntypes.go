@@ -4,119 +4,105 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"yandex-browser-mcp/internal/lazy"
+	"yandex-browser-mcp/internal/value"
 )
 
-// typedValue is a number or a time, with the Excel format that shows it as it was written.
-type typedValue struct {
-	value  any
-	format string
+// columnType is what every cell under a column's first plainly is. Its zero is text.
+type columnType struct {
+	numbers, dates bool
+	notation       value.Notation
 }
 
-// notation reads the cells that are written in one way, such as Russian numbers.
-type notation func(cell string) (typed typedValue, ok bool)
-
-// notationOf returns the notation that every cell under a column's first is plainly in, or nil.
-func notationOf(rows [][]string, column int) notation {
-	var cells []string
+func typeOf(rows [][]string, column int) (found columnType) {
+	var doubtful []value.Value
 	for _, row := range rows[1:] {
-		if column < len(row) && row[column] != "" {
-			cells = append(cells, row[column])
-		}
-	}
-	var found notation
-	for _, candidate := range []notation{dates, numbers(",", " "), numbers(",", "."), numbers(".", " "), numbers(".", ",")} {
-		if len(cells) == 0 || !readsAll(candidate, cells) {
+		if column >= len(row) || row[column] == "" {
 			continue
 		}
-		// A column of nothing but values like 1,500 has two readings.
-		if found != nil && !agree(found, candidate, cells) {
-			return nil
+		v := value.Parse(row[column])
+		if _, format := stored(v); format == "" {
+			return columnType{}
 		}
-		found = candidate
+		found.numbers, found.dates = found.numbers || v.Kind() == value.KindNumber, found.dates || v.Kind() != value.KindNumber
+		if found.notation |= v.Proves(); v.Other() != v {
+			doubtful = append(doubtful, v)
+		}
+	}
+	if found.numbers == found.dates || found.notation.Conflicts() {
+		return columnType{}
+	}
+	for _, v := range doubtful {
+		if _, ok := v.In(found.notation, 0); !ok {
+			return columnType{}
+		}
 	}
 	return found
 }
 
-func readsAll(read notation, cells []string) bool {
-	for _, cell := range cells {
-		if _, ok := read(cell); !ok {
-			return false
-		}
+// read gives a cell as a sheet stores it, or no format for one that stays text.
+func (c columnType) read(cell string) (number, format string) {
+	if c == (columnType{}) {
+		return "", ""
 	}
-	return true
+	if v, ok := value.Parse(cell).In(c.notation, 0); ok {
+		return stored(v)
+	}
+	return "", ""
 }
 
-func agree(a, b notation, cells []string) bool {
-	for _, cell := range cells {
-		first, _ := a(cell)
-		if second, _ := b(cell); first != second {
-			return false
-		}
+// stored is a number or a date as a sheet keeps it, with the format that shows it much as it was written.
+func stored(v value.Value) (number, format string) {
+	switch v.Kind() {
+	case value.KindNumber:
+		return storedNumber(v)
+	case value.KindDate, value.KindDateTime:
+		return storedDate(v)
 	}
-	return true
+	return "", ""
 }
 
-// dates knows no slashes: 01/02/2026 is January or February.
-func dates(cell string) (typedValue, bool) {
-	for _, day := range [][2]string{{"02.01.2006", `dd\.mm\.yyyy`}, {"2006-01-02", `yyyy\-mm\-dd`}} {
-		for _, clock := range [][2]string{{"", ""}, {" 15:04", " hh:mm"}, {" 15:04:05", " hh:mm:ss"}} {
-			layout := day[0] + clock[0]
-			// Excel's calendar is wrong before March 1900.
-			if moment, err := time.Parse(layout, cell); err == nil && moment.Year() > 1900 && moment.Format(layout) == cell {
-				return typedValue{moment, day[1] + clock[1]}, true
-			}
-		}
+func storedNumber(v value.Value) (number, format string) {
+	// A longer run of bare digits names something, such as a taxpayer or a phone.
+	const exactDigits, longestCount = 15, 8
+	text := strings.TrimSpace(v.String())
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(v.Plain(), "-"), ".")
+	// +7 and (495) may be parts of a phone, and 1E+5 a code.
+	if len(whole)+len(fraction) > exactDigits || strings.TrimPrefix(text, "-") == whole && len(whole) > longestCount ||
+		strings.ContainsAny(text, "+(") || v.Unit() == "" && strings.ContainsAny(text, "eE") {
+		return "", ""
 	}
-	return typedValue{}, false
-}
-
-var digitGroups = lazy.Regexp(`^(?:0|[1-9]\d*|[1-9]\d{0,2}(?:_\d{3})+)$`)
-
-// numbers reads amounts with that decimal mark and that mark between thousands.
-func numbers(decimalMark, groupMark string) notation {
-	const (
-		exactDigits = 15
-		// A longer run of bare digits names something, such as a taxpayer or a phone.
-		longestCount = 8
-	)
-	return func(cell string) (typedValue, bool) {
-		cell = strings.Map(plainNumberRune, cell)
-		amount := strings.TrimRightFunc(cell, func(r rune) bool { return r == ' ' || unicode.Is(unicode.Sc, r) })
-		unsigned, negative := strings.CutPrefix(amount, "-")
-		whole, fraction, hasFraction := strings.Cut(unsigned, decimalMark)
-		digits := strings.ReplaceAll(whole, groupMark, "")
-		if strings.Contains(whole, "_") || !digitGroups().MatchString(strings.ReplaceAll(whole, groupMark, "_")) ||
-			hasFraction && (fraction == "" || strings.Trim(fraction, "0123456789") != "") ||
-			len(digits)+len(fraction) > exactDigits || unsigned == digits && len(digits) > longestCount {
-			return typedValue{}, false
-		}
-		value, err := strconv.ParseFloat(digits+"."+fraction, 64)
-		if negative {
-			value = -value
-		}
-		format := "0"
-		if digits != whole {
-			format = "#,##0"
-		}
-		if hasFraction {
-			format += "." + strings.Repeat("0", len(fraction))
-		}
-		if currency := cell[len(amount):]; currency != "" {
-			format += `"` + currency + `"`
-		}
-		return typedValue{value, format}, err == nil
+	if format = "0"; !strings.Contains(text, whole) {
+		format = "#,##0"
+	}
+	if fraction != "" {
+		format += "." + strings.Repeat("0", len(fraction))
+	}
+	switch unit := v.Unit(); unit {
+	case "":
+		return v.Key(), format
+	case "%":
+		return value.Shift(v.Key(), -2), format + "%"
+	default:
+		return v.Key(), format + `" ` + unit + `"`
 	}
 }
 
-func plainNumberRune(r rune) rune {
-	switch {
-	case unicode.Is(unicode.Zs, r):
-		return ' '
-	case r == '−':
-		return '-'
+var partOfSecond = lazy.Regexp(`:\d\d[.,]\d`)
+
+func storedDate(v value.Value) (number, format string) {
+	t, _ := v.Time()
+	text, year := v.String(), strconv.Itoa(t.Year())
+	// Excel's calendar is wrong before March 1900, and has no zones. 10.11.12 is as often a code as a date.
+	if t.Year() <= 1900 || v.Unit() != "" || !strings.Contains(text, year) || partOfSecond().MatchString(text) {
+		return "", ""
 	}
-	return r
+	if format = `dd\.mm\.yyyy`; strings.HasPrefix(text, year) {
+		format = `yyyy\-mm\-dd`
+	}
+	format += []string{"", " hh:mm", " hh:mm:ss"}[min(strings.Count(text, ":"), 2)]
+	const secondsInDay = 24 * 60 * 60
+	seconds := t.Unix() - time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Unix()
+	return strconv.FormatFloat(float64(seconds)/secondsInDay, 'f', -1, 64), format
 }

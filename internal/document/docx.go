@@ -20,12 +20,15 @@ func WordText(ctx context.Context, data []byte) (string, error) {
 	return inChild[string](ctx, "docx", data, nil)
 }
 
-func readDOCX(data []byte, _ struct{}) (string, error) {
+func readDOCX(data []byte, _ struct{}) (string, error) { return readWord(data, new(uint64)) }
+
+// readWord counts what it unpacks together with the documents that include it.
+func readWord(data []byte, unpacked *uint64) (string, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil || !slices.ContainsFunc(archive.File, func(file *zip.File) bool { return strings.HasPrefix(file.Name, "word/document") }) {
 		return "", damaged("DOCX")
 	}
-	reader := wordReader{archive: archive}
+	reader := wordReader{archive: archive, unpacked: unpacked}
 	var styles wordStyles
 	if err := errors.Join(reader.decode("word/numbering.xml", &reader.lists), reader.decode("word/styles.xml", &styles)); err != nil {
 		return "", err
@@ -42,6 +45,7 @@ func readDOCX(data []byte, _ struct{}) (string, error) {
 			if err := reader.decode(file.Name, &root); err != nil {
 				return "", err
 			}
+			reader.part = file.Name
 			found = append(found, reader.blocks(&root)...)
 		}
 		if part != "document" && len(found) > 0 {
@@ -58,6 +62,8 @@ type wordNode struct {
 	XMLName  xml.Name
 	Value    string     `xml:"val,attr"`
 	ID       string     `xml:"id,attr"`
+	Font     string     `xml:"font,attr"`
+	Char     string     `xml:"char,attr"`
 	Text     string     `xml:",chardata"`
 	Children []wordNode `xml:",any"`
 }
@@ -89,42 +95,48 @@ func (n *wordNode) isUnseen() bool {
 	case "tr":
 		return n.find("trPr", "del") != nil
 	case "r":
-		hidden := n.find("rPr", "vanish")
-		return hidden != nil && hidden.Value != "0" && hidden.Value != "false"
+		return n.find("rPr", "vanish").isOn()
 	}
 	return false
 }
 
 type wordReader struct {
 	archive  *zip.Reader
-	unpacked uint64
-	lists    wordLists
-	styles   []wordStyle
+	unpacked *uint64
+	// part is the name of the one under way.
+	part   string
+	lists  wordLists
+	styles []wordStyle
+}
+
+// unpack returns nil where the part is absent.
+func (r *wordReader) unpack(name string) (data []byte, err error) {
+	i := slices.IndexFunc(r.archive.File, func(file *zip.File) bool { return file.Name == name })
+	if i < 0 {
+		return nil, nil
+	}
+	// The zip reader fails on a part that is longer than it claims.
+	file := r.archive.File[i]
+	if *r.unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); *r.unpacked > maxUnpackedBytes {
+		return nil, broker.Errorf(broker.TooLarge, "the DOCX unpacks to more than the limit of %d MiB. Ask for a smaller one.", maxUnpackedBytes>>20)
+	}
+	content, err := file.Open()
+	if err == nil {
+		data, err = io.ReadAll(content)
+	}
+	if err != nil {
+		return nil, damaged("DOCX")
+	}
+	return data, nil
 }
 
 // decode leaves into as it is where the part is absent.
 func (r *wordReader) decode(name string, into any) error {
-	i := slices.IndexFunc(r.archive.File, func(file *zip.File) bool { return file.Name == name })
-	if i < 0 {
-		return nil
-	}
-	// The zip reader fails on a part that is longer than it claims.
-	file := r.archive.File[i]
-	if r.unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); r.unpacked > maxUnpackedBytes {
-		return broker.Errorf(broker.TooLarge, "the DOCX unpacks to more than the limit of %d MiB. Ask for a smaller one.", maxUnpackedBytes>>20)
-	}
-	content, err := file.Open()
-	if err == nil {
-		err = xml.NewDecoder(content).Decode(into)
-	}
-	if err == nil {
-		// The checksum is compared at the end.
-		_, err = io.Copy(io.Discard, content)
-	}
-	if err != nil {
+	data, err := r.unpack(name)
+	if data != nil && xml.Unmarshal(data, into) != nil {
 		return damaged("DOCX")
 	}
-	return nil
+	return err
 }
 
 // blocks returns a line for each paragraph and each row of a table.
@@ -136,6 +148,8 @@ func (r *wordReader) blocks(parent *wordNode) (lines []string) {
 		case node.isUnseen():
 		case name == "p":
 			found = r.paragraph(node)
+		case name == "altChunk":
+			found = r.embedded(node.ID)
 		case name == "tr":
 			if cells := r.cells(node); strings.Join(cells, "") != "" {
 				found = []string{strings.TrimSpace(strings.Join(cells, " | "))}
@@ -171,37 +185,15 @@ func (r *wordReader) cells(row *wordNode) (cells []string) {
 
 // paragraph returns its own line, followed by those of its text boxes.
 func (r *wordReader) paragraph(paragraph *wordNode) []string {
-	var text strings.Builder
-	var boxes []string
-	var write func(*wordNode)
-	write = func(node *wordNode) {
-		switch name := node.XMLName.Local; {
-		case node.isUnseen():
-		case name == "t":
-			text.WriteString(node.Text)
-		case name == "tab":
-			text.WriteByte('\t')
-		case name == "br" || name == "cr":
-			text.WriteByte('\n')
-		case name == "noBreakHyphen":
-			text.WriteByte('-')
-		case name == "footnoteReference" || name == "endnoteReference":
-			text.WriteString("[^" + node.ID + "]")
-		case name == "txbxContent":
-			boxes = append(boxes, r.blocks(node)...)
-		default:
-			for i := range node.Children {
-				write(&node.Children[i])
-			}
-		}
-	}
-	write(paragraph)
-	if paragraph.find("pPr", "rPr", "del") != nil && text.Len() == 0 {
+	runs := wordLine{wordReader: r}
+	runs.write(paragraph, runLook{})
+	text, boxes := runs.String(), runs.boxes
+	if paragraph.find("pPr", "rPr", "del") != nil && text == "" {
 		return boxes
 	}
 	// An empty item still takes a number.
 	prefix := r.prefix(paragraph)
-	if line := strings.TrimSpace(text.String()); line != "" {
+	if line := strings.TrimSpace(text); line != "" {
 		return append([]string{prefix + line}, boxes...)
 	}
 	return boxes

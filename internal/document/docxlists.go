@@ -18,11 +18,13 @@ type wordStyles struct {
 }
 
 type wordStyle struct {
-	ID      string    `xml:"styleId,attr"`
-	Name    wordValue `xml:"name"`
-	BasedOn wordValue `xml:"basedOn"`
-	List    wordValue `xml:"pPr>numPr>numId"`
-	Level   wordValue `xml:"pPr>numPr>ilvl"`
+	ID      string     `xml:"styleId,attr"`
+	Name    wordValue  `xml:"name"`
+	BasedOn wordValue  `xml:"basedOn"`
+	List    wordValue  `xml:"pPr>numPr>numId"`
+	Level   wordValue  `xml:"pPr>numPr>ilvl"`
+	Strike  *wordValue `xml:"rPr>strike"`
+	Shift   wordValue  `xml:"rPr>vertAlign"`
 }
 
 type wordLevel struct {
@@ -30,6 +32,8 @@ type wordLevel struct {
 	Start   wordValue `xml:"start"`
 	Format  wordValue `xml:"numFmt"`
 	Pattern wordValue `xml:"lvlText"`
+	// Legal writes the numbers of all levels in digits.
+	Legal *wordValue `xml:"isLgl"`
 }
 
 type wordDefinition struct {
@@ -119,7 +123,11 @@ func (l *wordLists) next(listID string, index int) string {
 		case each == index:
 			definition.counts[each]++
 		}
-		label = strings.ReplaceAll(label, "%"+strconv.Itoa(each+1), numeral(definition.counts[each], levels[each].Format.Text))
+		format := levels[each].Format.Text
+		if levels[index].Legal.isOn() && format != "none" {
+			format = "decimal"
+		}
+		label = strings.ReplaceAll(label, "%"+strconv.Itoa(each+1), numeral(definition.counts[each], format))
 	}
 	if levels[index].Format.Text == "bullet" {
 		return "-"

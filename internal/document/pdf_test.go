@@ -67,6 +67,8 @@ func TestPagesAreReadInReadingOrderHoweverTheyWereDrawn(t *testing.T) {
 		{text(40, 50, "10") + text(55, 50, "500,00"), "10 | 500,00"},
 		{text(40, 50, "Покупатель обязан оплатить товар в течение") + text(40, 62, "трёх дней.") + text(40, 74, "Иное не оговорено."),
 			"Покупатель обязан оплатить товар в течение трёх дней.\nИное не оговорено."},
+		{"BT /F 10 Tf 40 700 Td (Total 1500) Tj /F 6 Tf 4 Ts (12) Tj /F 10 Tf 0 Ts (, paid) Tj ET", "Total 1500^12, paid"},
+		{"q .8 .6 -.6 .8 0 0 cm " + text(300, 600, "2026") + "Q", "2026"},
 		{"0 0 100 100 re f", ""},
 	}
 	var contents []string
@@ -98,6 +100,24 @@ xref
 	pages, err := pdfOf(t, []byte(data)).Text(t.Context(), 1, 0, 1)
 	if err != nil || pages.Texts[0] != "Сумма | 1500" {
 		t.Error(pages, err)
+	}
+}
+
+func TestTicksAndTypedOnTextAreRead(t *testing.T) {
+	data := strings.NewReplacer("/Type/Page/", "/Annots[9 0 R 10 0 R 11 0 R 12 0 R 13 0 R]/Type/Page/", "xref\n0", `
+9 0 obj <</Subtype/Widget/FT/Btn/AS/Yes/Rect[20 790 32 802]/AP<</N<</Yes 14 0 R>>>>>> endobj
+10 0 obj <</Subtype/Widget/FT/Btn/AS/Off/Rect[20 775 32 787]/AP<</N<</Yes 14 0 R>>>>>> endobj
+11 0 obj <</Subtype/FreeText/Rect[40 700 140 714]/AP<</N 14 0 R>>>> endobj
+12 0 obj <</Subtype/FreeText/Rect[40 600 140 614]/Contents(Not drawn)>> endobj
+13 0 obj <</Subtype/FreeText/F 2/Rect[40 500 140 514]/Contents(Hidden)>> endobj
+14 0 obj <</Subtype/Form/BBox[0 0 100 14]/Resources<</Font<</F 3 0 R>>>>/Length 31>> stream
+BT /F 10 Tf 2 3 Td (PAID) Tj ET
+endstream endobj
+xref
+0`).Replace(string(pdftest.New(pdftest.Lines("Согласен", "Против"))))
+	pages, err := pdfOf(t, []byte(data)).Text(t.Context(), 1, 0, 1)
+	if err != nil || pages.Texts[0] != "☒ | Согласен\n☐ | Против\nPAID\nNot drawn" {
+		t.Errorf("%q, %v", pages.Texts, err)
 	}
 }
 

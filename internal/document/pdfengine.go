@@ -96,8 +96,8 @@ func (p *openPDF) checkPage(number int) error {
 	return nil
 }
 
-// onPage lends a page in which what was filled into a form is part of the content.
-func (p *openPDF) onPage(number int, use func(requests.Page) error) error {
+// onPage lends a page. If flatten says so, what was filled into it or typed on it is first made part of its content.
+func (p *openPDF) onPage(number int, flatten func(requests.Page) (bool, error), use func(requests.Page) error) error {
 	loaded := func(use func(requests.Page) error) error {
 		page, err := p.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: p.document, Index: number - 1})
 		if err != nil {
@@ -107,19 +107,28 @@ func (p *openPDF) onPage(number int, use func(requests.Page) error) error {
 		_, closeErr := p.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: page.Page})
 		return errors.Join(err, closeErr)
 	}
-	form, err := p.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: p.document})
-	if err == nil && form.FormType != enums.FPDF_FORMTYPE_NONE {
-		// Flattening shows only in a page that is loaded after it.
-		err = loaded(func(page requests.Page) error {
-			_, err := p.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: page, Usage: requests.FPDFPage_FlattenUsageNormalDisplay})
+	flattened := false
+	err := loaded(func(page requests.Page) (err error) {
+		if flattened, err = flatten(page); err != nil {
 			return err
-		})
-	}
-	if err != nil || loaded(use) != nil {
+		}
+		if !flattened {
+			return use(page)
+		}
+		_, err = p.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: page, Usage: requests.FPDFPage_FlattenUsageNormalDisplay})
+		return err
+	})
+	// Flattening shows only in a page that is loaded after it.
+	if err != nil || flattened && loaded(use) != nil {
 		return broker.Errorf(broker.BadArgument, "page %d of the PDF is damaged, or needs more than %d MiB of memory. Read the others with pages.",
 			number, engineMemoryBytes>>20)
 	}
 	return nil
+}
+
+func (p *openPDF) hasForm(requests.Page) (bool, error) {
+	form, err := p.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: p.document})
+	return err == nil && form.FormType != enums.FPDF_FORMTYPE_NONE, err
 }
 
 func drawPDF(data []byte, options pictureOptions) (Picture, error) {
@@ -131,7 +140,7 @@ func drawPDF(data []byte, options pictureOptions) (Picture, error) {
 		return Picture{}, err
 	}
 	picture := Picture{Count: pdf.count}
-	err = pdf.onPage(options.Page, func(page requests.Page) error {
+	err = pdf.onPage(options.Page, pdf.hasForm, func(page requests.Page) error {
 		drawn, err := pdf.RenderPageInPixels(&requests.RenderPageInPixels{
 			Page: page, Width: options.Side, Height: options.Side, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
 		})

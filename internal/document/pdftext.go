@@ -45,12 +45,16 @@ func readPDF(data []byte, options textOptions) (Pages, error) {
 }
 
 func (p *openPDF) textOf(number int) (text string, err error) {
-	err = p.onPage(number, func(page requests.Page) error {
+	var marks []layout.Word
+	err = p.onPage(number, func(page requests.Page) (drawn bool, err error) {
+		marks, drawn, err = p.takeMarks(page)
+		return drawn, err
+	}, func(page requests.Page) error {
 		loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 		if err != nil {
 			return err
 		}
-		words, err := textPage{p, loaded.TextPage}.words()
+		words, err := textPage{p, loaded.TextPage}.words(marks)
 		text = layout.Text(words)
 		_, closeErr := p.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
 		return errors.Join(err, closeErr)
@@ -67,7 +71,8 @@ type textPage struct {
 // lineEndHyphen is what PDFium makes of a hyphen that ends a line. No line break follows it.
 const lineEndHyphen = 2
 
-func (p textPage) words() (words []layout.Word, err error) {
+// words ends with the marks, turned as the text is.
+func (p textPage) words(marks []layout.Word) (words []layout.Word, err error) {
 	characters, err := p.characters()
 	if err != nil {
 		return nil, err
@@ -81,8 +86,8 @@ func (p textPage) words() (words []layout.Word, err error) {
 		for characters[end] != lineEndHyphen && end+1 < len(characters) && !isGap(characters[end+1]) {
 			end++
 		}
-		word := layout.Word{Text: wordText(characters[start : end+1])}
-		if word.Box, err = p.box(start, end, turn); err != nil {
+		word, err := p.word(characters[start:end+1], start, turn)
+		if err != nil {
 			return nil, err
 		}
 		if start > 0 {
@@ -91,7 +96,40 @@ func (p textPage) words() (words []layout.Word, err error) {
 		}
 		words, start = append(words, word), end
 	}
+	for _, mark := range marks {
+		mark.Box = upright(mark.Box, turn)
+		words = append(words, mark)
+	}
 	return words, nil
+}
+
+// word puts ^ before what is raised, or 1500 with a footnote would read as 15001.
+func (p textPage) word(characters []rune, start, turn int) (word layout.Word, err error) {
+	// Asking for a box is slow, so the others are asked for only if the word's last digit is raised.
+	box := func(i int) layout.Box {
+		box, boxErr := p.box(start+i, turn)
+		err = errors.Join(err, boxErr)
+		return box
+	}
+	first, last := box(0), box(len(characters)-1)
+	// The characters of a slanted stamp rise too, but do not shrink.
+	height := first.Bottom - first.Top
+	isRaised := func(b layout.Box) bool {
+		return first.Bottom-b.Bottom > height/5 && b.Bottom-b.Top < 0.9*height && b.Left > first.Left+height/10
+	}
+	word = layout.Word{Box: first.Union(last), Text: wordText(characters)}
+	digit := len(characters) - 1
+	for digit > 0 && !unicode.IsDigit(characters[digit]) {
+		digit--
+	}
+	if digit == 0 || digit == len(characters)-1 && !isRaised(last) || !isRaised(box(digit)) {
+		return word, err
+	}
+	for digit > 1 && isRaised(box(digit-1)) {
+		digit--
+	}
+	word.Text = wordText(characters[:digit]) + "^" + wordText(characters[digit:])
+	return word, err
 }
 
 func isGap(r rune) bool { return unicode.IsSpace(r) }
@@ -145,19 +183,19 @@ func (p textPage) quarterTurns(count int) int {
 	return slices.Index(votes, slices.Max(votes))
 }
 
-// box spans two characters, on the page turned upright.
-func (p textPage) box(first, last, quarterTurns int) (layout.Box, error) {
-	a, errA := p.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.ref, Index: first})
-	b, errB := p.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.ref, Index: last})
-	if err := errors.Join(errA, errB); err != nil {
+// box is a character's, on the page turned upright.
+func (p textPage) box(index, quarterTurns int) (layout.Box, error) {
+	got, err := p.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.ref, Index: index})
+	if err != nil {
 		return layout.Box{}, err
 	}
-	box := layout.Box{
-		Left: float64(min(a.Rect.Left, b.Rect.Left)), Right: float64(max(a.Rect.Right, b.Rect.Right)),
-		Top: -float64(max(a.Rect.Top, b.Rect.Top)), Bottom: -float64(min(a.Rect.Bottom, b.Rect.Bottom)),
-	}
+	r := got.Rect
+	return upright(layout.Box{Left: float64(r.Left), Right: float64(r.Right), Top: -float64(r.Top), Bottom: -float64(r.Bottom)}, quarterTurns), nil
+}
+
+func upright(box layout.Box, quarterTurns int) layout.Box {
 	for range quarterTurns {
 		box = layout.Box{Left: box.Top, Right: box.Bottom, Top: -box.Right, Bottom: -box.Left}
 	}
-	return box, nil
+	return box
 }

@@ -29,7 +29,7 @@ func storedColumn(t *testing.T, cells ...string) string {
 	for i := range cells {
 		place, _ := excelize.CoordinatesToCellName(1, i+2)
 		value, _ := book.GetCellValue("Sheet1", place, excelize.Options{RawCellValue: true})
-		if kind, _ := book.GetCellType("Sheet1", place); kind == excelize.CellTypeSharedString {
+		if kind, _ := book.GetCellType("Sheet1", place); kind == excelize.CellTypeInlineString {
 			value = `"` + value + `"`
 		}
 		if formula, _ := book.GetCellFormula("Sheet1", place); formula != "" {
@@ -48,6 +48,8 @@ func TestXLSXTypesOnlyColumnsThatArePlainlyNumbersOrDates(t *testing.T) {
 		"1 500,50 ₽|3 ₽":                  "1500.5|3",
 		"1,500|0,25":                      "1.5|0.25",
 		"31.12.2026|2026-01-02 12:00":     "46387|46024.5",
+		"1 октября 2026 г.|2 Oct 2026":    "46296|46297",
+		"15%|7,5 %":                       "0.15|0.075",
 		"123 456 789|1 234 567 890,12345": "123456789|1234567890.12345",
 	} {
 		if got := storedColumn(t, strings.Split(given, "|")...); got != want {
@@ -57,7 +59,7 @@ func TestXLSXTypesOnlyColumnsThatArePlainlyNumbersOrDates(t *testing.T) {
 	for _, given := range []string{
 		"40702810900000012345", "044525225|144525225", "1E5", "7707083893", "1,500|2,250", "1.234", "1 500,50|нет",
 		"1,5|2.5", "01/02/2026", "31.02.2026", "01.01.1900", "+79000000000", "1 234 567 890 123 456", "12 34", "1_000", "5,",
-		"=1+1|@SUM(A1)|-1+2", "_x000D_|a_x0041_", " отступ ", "две\nстроки", "TRUE",
+		"=1+1|@SUM(A1)|-1+2", "_x000D_|a_x0041_", " отступ ", "две\nстроки", "TRUE", "10.11.12", "(495)", "a\x01b",
 	} {
 		want := `"` + strings.ReplaceAll(given, "|", `"|"`) + `"`
 		if got := storedColumn(t, strings.Split(given, "|")...); got != want {

@@ -3,8 +3,6 @@ package document
 import (
 	"bytes"
 	"encoding/csv"
-	"errors"
-	"io"
 	"slices"
 
 	"yandex-browser-mcp/internal/lazy"
@@ -51,31 +49,10 @@ func SpoiledByExcel(rows [][]string) string {
 	return ""
 }
 
-// PlainCSV writes the form in which rows travel inside the program: UTF-8, commas, and cells as they are.
+// PlainCSV writes rows for an answer: UTF-8, commas, and cells as they are.
 func PlainCSV(rows [][]string) []byte {
 	var out bytes.Buffer
 	// With the default separator and a buffer, nothing can fail.
 	_ = csv.NewWriter(&out).WriteAll(rows)
 	return out.Bytes()
-}
-
-// ParsePlainCSV is the reverse of PlainCSV. It is not for users' files.
-func ParsePlainCSV(data []byte) (rows [][]string, err error) {
-	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
-	reader := csv.NewReader(bytes.NewReader(data))
-	reader.FieldsPerRecord = -1
-	for {
-		// The reader skips blank lines, which are the empty rows of a table of one column.
-		rest := data[reader.InputOffset():]
-		blank := rest[:len(rest)-len(bytes.TrimLeft(rest, "\r\n"))]
-		rows = append(rows, make([][]string, bytes.Count(blank, []byte("\n")))...)
-		row, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row)
-	}
 }

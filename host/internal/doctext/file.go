@@ -28,6 +28,8 @@ func (f File) Kind() document.Kind { return document.KindOf(f.Data, f.Type, f.Na
 // Content is a document that has been read whole.
 type Content struct {
 	Text string
+	// Rows are those of the last sheet that was read.
+	Rows [][]string
 	// About is what to say of it beside its kind. It is harmless.
 	About string
 }
@@ -35,13 +37,14 @@ type Content struct {
 // Read reads any file but a PDF. The format csv is for a table alone, and sheets chooses among a workbook's.
 func (f File) Read(ctx context.Context, format string, sheets Range) (Content, error) {
 	kind := f.Kind()
-	switch {
-	case kind == document.KindOldOffice:
-		return Content{}, broker.Errorf(broker.BadArgument,
-			"the file has a password, or is in the old .xls or .doc format. Ask the user for an XLSX or DOCX without a password.")
-	case kind == document.KindOther:
-		return Content{}, broker.Errorf(broker.BadArgument, "the file is not a PDF, XLSX, DOCX, CSV, JSON or text. Format original saves it as it is.")
-	case kind == document.KindXLSX || kind == document.KindCSV || kind == document.KindText && format == "csv":
+	if format == "xlsx" {
+		format = "csv"
+	}
+	switch isPage := kind == document.KindHTML; {
+	case kind.Refusal() != nil:
+		return Content{}, kind.Refusal()
+	case kind.HasSheets() || format == "csv" && (isPage || kind == document.KindText) ||
+		isPage && format != "html" && document.CalledWorkbook(f.Type, f.Name):
 		return f.readSheets(ctx, format, sheets)
 	case format == "csv":
 		return Content{}, NotATable(kind)
@@ -62,46 +65,6 @@ func (f File) Read(ctx context.Context, format string, sheets Range) (Content, e
 // NotATable refuses csv and xlsx for a document of another kind.
 func NotATable(kind document.Kind) error {
 	return broker.Errorf(broker.BadArgument, "a %s file cannot be written as a table. Read it as text, or save it with format original.", kind)
-}
-
-func (f File) readSheets(ctx context.Context, format string, chosen Range) (Content, error) {
-	sheets, err := document.ReadSheets(ctx, f.Data)
-	if err != nil {
-		return Content{}, err
-	}
-	if chosen.First > len(sheets) {
-		return Content{}, broker.Errorf(broker.BadArgument, "there is no sheet %d: the file's last is %d.", chosen.First, len(sheets))
-	}
-	var texts, names, notes []string
-	count, hidden := 0, 0
-	for i, sheet := range sheets {
-		name := fmt.Sprintf("%d %s", i+1, pagetext.Quote(sheet.Name, 40))
-		if !chosen.Has(i+1) || len(sheet.Rows) == 0 {
-			continue
-		}
-		if sheet.Hidden && (chosen == Range{}) {
-			notes = append(notes, "sheet "+name+" is hidden, and is read only by pages")
-			continue
-		}
-		rows := make([][]string, len(sheet.Rows))
-		for i, row := range sheet.Rows {
-			if rows[i] = row.Cells; row.Hidden {
-				hidden++
-			}
-		}
-		text := Rows(rows, format, true)
-		if len(sheets) > 1 && format != "csv" {
-			text = "# Sheet " + name + "\n" + text
-		}
-		texts, names, count = append(texts, text), append(names, name), count+len(rows)
-	}
-	if format == "csv" && len(texts) > 1 {
-		return Content{}, broker.Errorf(broker.Ambiguous, "the workbook has several sheets: %s. Pass one's number as pages.", strings.Join(names, ", "))
-	}
-	if hidden > 0 {
-		notes = append(notes, Count(hidden, "hidden row")+" included")
-	}
-	return Content{strings.Join(texts, ""), strings.Join(slices.Insert(notes, 0, Count(count, "line")), "; ")}, nil
 }
 
 // AsksForLogin reports whether a web page has a field for a password or an account's name.

@@ -24,7 +24,8 @@ type Word struct {
 func (b Box) height() float64 { return b.Bottom - b.Top }
 func (b Box) middle() float64 { return (b.Top + b.Bottom) / 2 }
 
-func (b Box) union(o Box) Box {
+// Union is the least box around both.
+func (b Box) Union(o Box) Box {
 	return Box{min(b.Left, o.Left), min(b.Top, o.Top), max(b.Right, o.Right), max(b.Bottom, o.Bottom)}
 }
 
@@ -53,7 +54,7 @@ func phrases(words []Word) (found []phrase) {
 	for start, end := 0, 1; start < len(words); start, end = end, end+1 {
 		box, texts := words[start].Box, []string{words[start].Text}
 		for ; end < len(words) && follows(words[end-1], words[end]); end++ {
-			box, texts = box.union(words[end].Box), append(texts, words[end].Text)
+			box, texts = box.Union(words[end].Box), append(texts, words[end].Text)
 		}
 		found = append(found, phrase{box, strings.Join(texts, " ")})
 	}
@@ -121,7 +122,7 @@ func blocks(all []phrase) (found []block) {
 			above := all[i-1]
 			if line.sharesColumn(above.Box) && line.middle() > above.Bottom && line.Top-above.Bottom < line.height()/2 {
 				last := &found[len(found)-1]
-				last.Box, last.lines = last.union(line.Box), append(last.lines, line)
+				last.Box, last.lines = last.Union(line.Box), append(last.lines, line)
 				continue
 			}
 		}
@@ -159,7 +160,7 @@ func paragraphs(text block) (found [][]phrase) {
 	for _, line := range text.lines {
 		if first, _ := utf8.DecodeRuneInString(line.text); wraps && unicode.IsLetter(first) {
 			last := &found[len(found)-1][0]
-			last.Box, last.text = last.union(line.Box), last.text+" "+line.text
+			last.Box, last.text = last.Union(line.Box), last.text+" "+line.text
 		} else {
 			found = append(found, []phrase{line})
 		}

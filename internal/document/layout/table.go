@@ -54,7 +54,7 @@ func columnsOf(table [][]phrase) (columns []Box) {
 			switch {
 			case spans:
 			case full || i < len(columns) && cell.sharesColumn(columns[i]):
-				columns[i] = columns[i].union(cell.Box)
+				columns[i] = columns[i].Union(cell.Box)
 			default:
 				columns = adopt(columns, i, row, cell.Box)
 			}
@@ -71,9 +71,9 @@ func adopt(columns []Box, next int, row []phrase, cell Box) []Box {
 	}
 	switch left, right := free(next-1), free(next); {
 	case left && (!right || cell.Left-columns[next-1].Right < columns[next].Left-cell.Right):
-		columns[next-1] = columns[next-1].union(cell)
+		columns[next-1] = columns[next-1].Union(cell)
 	case right && !left:
-		columns[next] = columns[next].union(cell)
+		columns[next] = columns[next].Union(cell)
 	default:
 		return slices.Insert(columns, next, cell)
 	}

@@ -1,9 +1,8 @@
-package document
+package printed
 
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,32 +11,27 @@ import (
 )
 
 const (
+	maxUnpackedBytes = 256 << 20
 	// maxWorkbookCells bounds the cells of all its sheets, the empty ones inside a table included.
 	maxWorkbookCells = 5_000_000
 	// maxCellsForMerges bounds the sheets whose merged cells are looked up, which loads a whole sheet.
 	maxCellsForMerges = 200_000
 )
 
-// compoundFile starts both an encrypted workbook and an .xls one.
-const compoundFile = "\xD0\xCF\x11\xE0"
-
-// ReadXLSX reads a workbook's sheets, each cell as its format shows it. What Excel takes from the
+// readXLSX reads a workbook's sheets, each cell as its format shows it. What Excel takes from the
 // computer's region is not in the file: its short date reads as 31.12.2026, and its numbers as 1500.50.
-func ReadXLSX(data []byte) ([]Sheet, error) {
+func readXLSX(data []byte) ([]sheet, error) {
 	// With both limits equal, nothing is unpacked into a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
 		UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxUnpackedBytes, ShortDatePattern: "dd.mm.yyyy",
 	})
-	if err != nil && bytes.HasPrefix(data, []byte(compoundFile)) {
-		return nil, errors.New("the workbook has a password or is in the old .xls format. Save a copy as XLSX without a password")
-	}
 	if err != nil {
-		return nil, fmt.Errorf("the workbook is damaged or too large (%w). Save it again as XLSX", err)
+		return nil, err
 	}
 	defer book.Close()
 	dropDigitGrouping(book)
 
-	var sheets []Sheet
+	var sheets []sheet
 	room := maxWorkbookCells
 	for _, name := range book.GetSheetList() {
 		rows, width, err := sheetRows(book, name, room)
@@ -49,15 +43,12 @@ func ReadXLSX(data []byte) ([]Sheet, error) {
 			fillMergedRows(book, name, rows)
 		}
 		visible, _ := book.GetSheetVisible(name) // fails only for a name that is not in the list
-		sheets = append(sheets, Sheet{Name: name, Hidden: !visible, Rows: rows})
-	}
-	if len(sheets) == 0 {
-		return nil, errors.New("the file has no sheets, so it is not an XLSX workbook. Save it as XLSX")
+		sheets = append(sheets, sheet{Name: name, Hidden: !visible, Rows: rows})
 	}
 	return sheets, nil
 }
 
-func sheetRows(book *excelize.File, name string, maxCells int) (rows []Row, width int, err error) {
+func sheetRows(book *excelize.File, name string, maxCells int) (rows []line, width int, err error) {
 	stream, err := book.Rows(name)
 	if err != nil {
 		return nil, 0, err
@@ -71,7 +62,7 @@ func sheetRows(book *excelize.File, name string, maxCells int) (rows []Row, widt
 		if !hasText(cells) {
 			continue
 		}
-		rows, width = append(rows, Row{Number: number, Cells: cells, Hidden: hidden}), max(width, len(cells))
+		rows, width = append(rows, line{Number: number, Cells: cells, Hidden: hidden}), max(width, len(cells))
 		if len(rows)*width > maxCells {
 			return nil, 0, fmt.Errorf("the workbook has more than %d cells. Split it", maxWorkbookCells)
 		}
@@ -108,12 +99,12 @@ func dropDigitGrouping(book *excelize.File) {
 }
 
 // fillMergedRows gives the value of a cell that spans several rows to each of them.
-func fillMergedRows(book *excelize.File, name string, rows []Row) {
+func fillMergedRows(book *excelize.File, name string, rows []line) {
 	merges, _ := book.GetMergeCells(name, true) // a chart's sheet has no cells
 	for _, merge := range merges {
 		column, top, _ := excelize.CellNameToCoordinates(merge.GetStartAxis())
 		_, bottom, _ := excelize.CellNameToCoordinates(merge.GetEndAxis())
-		first, found := slices.BinarySearchFunc(rows, top, func(row Row, number int) int { return cmp.Compare(row.Number, number) })
+		first, found := slices.BinarySearchFunc(rows, top, func(row line, number int) int { return cmp.Compare(row.Number, number) })
 		if !found || column < 1 || column > len(rows[first].Cells) {
 			continue
 		}

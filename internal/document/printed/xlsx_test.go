@@ -1,11 +1,10 @@
-package document
+package printed
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 
@@ -54,7 +53,7 @@ func TestWorkbookCellsReadAsTheyAreShown(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	sheets, err := ReadXLSX(savedWorkbook(t, book, excelize.Options{}))
+	sheets, err := readXLSX(savedWorkbook(t, book, excelize.Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,38 +75,13 @@ func TestWorkbookRowsKeepTheirNumbersMergesAndHiding(t *testing.T) {
 		book.MergeCell("Sheet1", "A4", "A5"), book.SetRowVisible("Sheet1", 7, false)); err != nil {
 		t.Fatal(err)
 	}
-	want := []Sheet{{Name: "Sheet1", Rows: []Row{
+	want := []sheet{{Name: "Sheet1", Rows: []line{
 		{Number: 2, Cells: []string{"Фирма", "Имя", "Код"}},
 		{Number: 4, Cells: []string{"Ромашка", "Анна", ""}},
 		{Number: 5, Cells: []string{"Ромашка", "Пётр", ""}},
 		{Number: 7, Cells: []string{"", "Иван", ""}, Hidden: true},
 	}}, {Name: "Справочник", Hidden: true}}
-	if got, err := ReadXLSX(savedWorkbook(t, book, excelize.Options{})); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := readXLSX(savedWorkbook(t, book, excelize.Options{})); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%v, %v", got, err)
-	}
-}
-
-func TestUnreadableWorkbookNamesTheCause(t *testing.T) {
-	whole := savedWorkbook(t, excelize.NewFile(), excelize.Options{})
-	for want, data := range map[string][]byte{
-		"password": savedWorkbook(t, excelize.NewFile(), excelize.Options{Password: "secret"}),
-		"damaged":  whole[:len(whole)/2],
-	} {
-		if _, err := ReadXLSX(data); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("want %q, got %v", want, err)
-		}
-	}
-}
-
-func TestSheetsAreReadInAChildWhicheverKindOfFileTheyAre(t *testing.T) {
-	book := excelize.NewFile()
-	if err := book.SetCellValue("Sheet1", "A1", "007"); err != nil {
-		t.Fatal(err)
-	}
-	for _, data := range [][]byte{savedWorkbook(t, book, excelize.Options{}), []byte("007\n")} {
-		sheets, err := ReadSheets(t.Context(), data)
-		if err != nil || !reflect.DeepEqual(sheets[0].Rows, []Row{{Number: 1, Cells: []string{"007"}}}) {
-			t.Errorf("%v, %v", sheets, err)
-		}
 	}
 }

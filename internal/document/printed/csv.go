@@ -1,4 +1,4 @@
-package document
+package printed
 
 import (
 	"bufio"
@@ -26,8 +26,8 @@ var (
 	protectedCell = lazy.Regexp(`(?s)^(?:="([^"]*)"|'([-+=@].*))$`)
 )
 
-// DecodeText turns UTF-8, UTF-16 with its mark, or Windows-1251 into UTF-8 without a mark.
-func DecodeText(data []byte) ([]byte, error) {
+// decodeText turns UTF-8, UTF-16 with its mark, or Windows-1251 into UTF-8 without a mark.
+func decodeText(data []byte) ([]byte, error) {
 	var unmarked encoding.Encoding = charmap.Windows1251
 	if utf8.Valid(data) {
 		unmarked = unicode.UTF8
@@ -36,14 +36,14 @@ func DecodeText(data []byte) ([]byte, error) {
 	return text, err
 }
 
-// ReadCSV reads a table whose cells are parted by commas, semicolons or tabs.
-func ReadCSV(data []byte) (Sheet, error) {
-	text, err := DecodeText(data)
+// readCSV reads a table whose cells are parted by commas, semicolons or tabs.
+func readCSV(data []byte) (sheet, error) {
+	text, err := decodeText(data)
 	if err != nil {
-		return Sheet{}, err
+		return sheet{}, err
 	}
 	if bytes.IndexByte(text, 0) >= 0 {
-		return Sheet{}, errors.New("the file holds zero bytes, so it is damaged or is not text. Save it again as CSV UTF-8 or XLSX")
+		return sheet{}, errors.New("the file holds zero bytes, so it is damaged or is not text. Save it again as CSV UTF-8 or XLSX")
 	}
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // Excel's "CSV (Macintosh)"
@@ -55,7 +55,7 @@ func ReadCSV(data []byte) (Sheet, error) {
 		separator = likeliestSeparator(text)
 	}
 	rows, err := csvRows(text, separator, len(text))
-	return Sheet{Rows: rows}, err
+	return sheet{Rows: rows}, err
 }
 
 // likeliestSeparator is the one that gives most rows the same width. A tie goes against the comma,
@@ -76,7 +76,7 @@ func likeliestSeparator(text []byte) rune {
 }
 
 // csvRows reads up to limit rows. With an error it returns the rows before the faulty one.
-func csvRows(text []byte, separator rune, limit int) ([]Row, error) {
+func csvRows(text []byte, separator rune, limit int) ([]line, error) {
 	buffer := bufio.NewReader(nil)
 	read := func(lazyQuotes bool) ([]string, int64, error) {
 		buffer.Reset(bytes.NewReader(text))
@@ -85,7 +85,7 @@ func csvRows(text []byte, separator rune, limit int) ([]Row, error) {
 		cells, err := reader.Read()
 		return cells, reader.InputOffset(), err
 	}
-	var rows []Row
+	var rows []line
 	for number := 1; len(rows) < limit; number++ {
 		// The reader skips blank lines, which a spreadsheet counts.
 		number += bytes.Count(text[:len(text)-len(bytes.TrimLeft(text, "\r\n"))], []byte("\n"))
@@ -107,7 +107,7 @@ func csvRows(text []byte, separator rune, limit int) ([]Row, error) {
 			}
 		}
 		if hasText(cells) {
-			rows = append(rows, Row{Number: number, Cells: cells})
+			rows = append(rows, line{Number: number, Cells: cells})
 		}
 	}
 	return rows, nil
