@@ -46,11 +46,17 @@ type (
 	// DialogOpening is Page.javascriptDialogOpening.
 	DialogOpening struct{ URL, Type, Message, DefaultPrompt string }
 	// DialogClosed is Page.javascriptDialogClosed.
-	DialogClosed struct{}
+	DialogClosed struct {
+		Result    bool
+		UserInput string
+	}
 	// DownloadBegun is Page.downloadWillBegin.
 	DownloadBegun struct{ FrameID, URL, SuggestedFilename string }
 	// BindingCalled is Runtime.bindingCalled.
-	BindingCalled struct{ Name, Payload string }
+	BindingCalled struct {
+		Name, Payload      string
+		ExecutionContextID int
+	}
 	// WindowOpen is Page.windowOpen.
 	WindowOpen struct{}
 	// FileChooserOpened is Page.fileChooserOpened.
@@ -67,11 +73,20 @@ func (e *FrameNavigated) FromCache() bool { return e.Type == "BackForwardCacheRe
 type (
 	// RequestSent is Network.requestWillBeSent.
 	RequestSent struct {
-		RequestID, FrameID, LoaderID, Type string
-		Request                            struct{ Method, URL string }
-		Initiator                          struct{ Stack json.RawMessage }
-		RedirectResponse                   *struct{ URL string }
+		RequestID, FrameID, LoaderID, Type, DocumentURL string
+		Request                                         struct {
+			Method, URL, PostData string
+			// PostDataEntries has in base64 what is no text, or is in parts.
+			PostDataEntries []struct{ Bytes string }
+		}
+		Initiator        struct{ Stack json.RawMessage }
+		RedirectResponse *struct {
+			URL    string
+			Status int
+		}
 	}
+	// FrameSent is Network.webSocketFrameSent.
+	FrameSent struct{ Response struct{ PayloadData string } }
 	// ResponseReceived is Network.responseReceived.
 	ResponseReceived struct {
 		RequestID, FrameID, Type string
@@ -83,6 +98,12 @@ type (
 	// RequestEnded is Network.loadingFinished, or Network.loadingFailed, which has a Type and an ErrorText.
 	RequestEnded struct{ RequestID, Type, ErrorText string }
 )
+
+// Body answers Network.getResponseBody.
+type Body struct {
+	Body          string
+	Base64Encoded bool
+}
 
 // RequestPaused is Fetch.requestPaused, at the stage where the response's headers have come or the request has failed.
 type RequestPaused struct {
@@ -170,6 +191,8 @@ func newEvent(method string) Event {
 		return &RequestPaused{}
 	case "Network.requestWillBeSent":
 		return &RequestSent{}
+	case "Network.webSocketFrameSent":
+		return &FrameSent{}
 	case "Network.responseReceived":
 		return &ResponseReceived{}
 	case "Network.loadingFinished", "Network.loadingFailed":
@@ -183,7 +206,7 @@ func MutedEvents() []string {
 	return []string{
 		"Network.dataReceived", "Network.requestServedFromCache", "Network.resourceChangedPriority",
 		"Network.requestWillBeSentExtraInfo", "Network.responseReceivedExtraInfo", "Network.policyUpdated",
-		"Network.webSocketFrameReceived", "Network.webSocketFrameSent", "Network.eventSourceMessageReceived",
+		"Network.webSocketFrameReceived", "Network.eventSourceMessageReceived",
 		"Page.screencastFrame", "Page.screencastVisibilityChanged", "Page.frameResized", "Page.downloadProgress",
 	}
 }

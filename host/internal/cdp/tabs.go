@@ -14,6 +14,7 @@ type Tab struct {
 	Active     bool   `json:"active"`
 	Discarded  bool   `json:"discarded"`
 	Frozen     bool   `json:"frozen"`
+	Incognito  bool   `json:"incognito"`
 	Status     string `json:"status"`
 	Title      string `json:"title"`
 	URL        string `json:"url"`

@@ -50,6 +50,9 @@ type Action struct {
 	guarded *KeyTarget
 	// keptText is set when the settled page has said that the typed text stands, which spares asking again.
 	keptText bool
+	onCanvas bool
+	// lent has the stand-in for the clipboard of each document that was given one.
+	lent map[*dom.Document]string
 
 	mu      sync.Mutex
 	watched []*dom.Document
@@ -63,7 +66,7 @@ func Run(p *dom.Page, op *session.Op, do func(*Action) error) (broker.Result, er
 	if err != nil {
 		return broker.Result{}, err
 	}
-	a := &Action{Page: p, Op: op, turn: turn, began: time.Now(), fingerprints: map[string][]int32{}}
+	a := &Action{Page: p, Op: op, turn: turn, began: time.Now(), fingerprints: map[string][]int32{}, lent: map[*dom.Document]string{}}
 	shown := map[*dom.Document][]int{}
 	defer a.putWindowBack()
 	defer func() { a.end(shown) }()
@@ -178,6 +181,9 @@ func (a *Action) listen() error {
 	return a.Op.BeforeInput()
 }
 
+// ID tells this action from the tab's others.
+func (a *Action) ID() int { return a.turn.ID }
+
 // Effects is what the action has set off so far.
 func (a *Action) Effects() session.Effects {
 	if a.subscription == nil {
@@ -238,6 +244,7 @@ func (a *Action) end(shown map[*dom.Document][]int) {
 	blocked := a.Page.Dialog() != nil
 	defer a.turn.End(blocked)
 	a.releaseKeys()
+	a.returnClipboards()
 	if a.subscription != nil {
 		a.subscription.Close()
 	}

@@ -20,6 +20,8 @@ type Aim struct {
 	ByPoint bool
 	// Scrolled says that the page had to be moved, so points found earlier no longer hold.
 	Scrolled bool
+	// OnCanvas says that what the mouse changes there may be only a picture.
+	OnCanvas bool
 }
 
 // AimAt waits until the place can take the mouse.
@@ -74,7 +76,7 @@ func (a *Action) AimOnce(found dom.Element, needs script.AimNeeds) (Aim, error) 
 	if err != nil {
 		return Aim{}, err
 	}
-	at := Aim{Element: found, Point: points[0], Mention: found.Doc.Render(reply.Mention)}
+	at := Aim{Element: found, Point: points[0], Mention: found.Doc.Render(reply.Mention), OnCanvas: reply.OnCanvas}
 	if reply.IntoFrame {
 		if at, err = aimAtPoint(ctx, a.Page, points[0]); err != nil {
 			return Aim{}, err
@@ -126,7 +128,7 @@ func aimAtPoint(ctx context.Context, p *dom.Page, where script.Point) (Aim, erro
 			break
 		}
 		at.Element = dom.Element{Doc: doc, ID: hit.ID}
-		at.Mention = doc.Render(hit.Mention)
+		at.Mention, at.OnCanvas = doc.Render(hit.Mention), hit.OnCanvas
 		if hit.Frame == "" {
 			break
 		}

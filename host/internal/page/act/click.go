@@ -19,6 +19,9 @@ type ClickOptions struct {
 	count, modifiers int
 }
 
+// Clicks is that many left clicks.
+func Clicks(count int) ClickOptions { return ClickOptions{count: count} }
+
 // CheckClick refuses a modifier that is not one.
 func CheckClick(request broker.Click) error {
 	_, err := keys.Modifiers(request.Modifiers)
@@ -65,6 +68,7 @@ func (o ClickOptions) verb() string {
 // Click presses and releases, and fails unless the element that was aimed at got both.
 func (a *Action) Click(at Aim, options ClickOptions) error {
 	a.keepWindowBack()
+	a.onCanvas = a.onCanvas || at.OnCanvas
 	err := a.clickOnce(at, options)
 	if errors.Is(err, errPressLost) {
 		return a.clickOnce(at, options)

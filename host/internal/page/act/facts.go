@@ -24,7 +24,7 @@ func (a *Action) report(reports []frameReport, shown map[*dom.Document][]int, su
 	batch := a.Op.Batch
 	facts := report.Facts{
 		Navigation: a.navigation(effects), Exceptions: a.exceptions(effects), Changes: changesOf(reports),
-		AskedServer: effects.AskedForData, InBatch: batch != nil,
+		AskedServer: effects.AskedForData, InBatch: batch != nil, OnCanvas: a.onCanvas,
 		Unchanged: succeeded && len(reports) > 0 && len(a.Notes) == 0,
 	}
 	if dialog := a.Page.Dialog(); dialog != nil {
@@ -50,7 +50,7 @@ func (a *Action) report(reports []frameReport, shown map[*dom.Document][]int, su
 	}
 	return broker.Result{
 		Summary: a.Summary, Body: strings.Join(slices.Concat(a.Notes, lines), "\n"),
-		Messages: messagesOf(reports, facts), NothingChanged: facts.Unchanged && slices.Contains(lines, report.NothingChanged),
+		Messages: messagesOf(reports, facts),
 	}
 }
 

@@ -52,6 +52,13 @@ func Navigate(p *dom.Page, op *session.Op, request broker.Navigate) (broker.Resu
 	})
 }
 
+// Unload leaves the page for a blank one, after which an address that differs only in its fragment is loaded anew.
+func Unload(p *dom.Page, op *session.Op) (broker.Result, error) {
+	return load(p, op, func(ctx context.Context) error {
+		return p.Root().Call(ctx, "Page.navigate", cdp.Params{"url": session.BlankPage}, nil)
+	})
+}
+
 // LoadFirstPage loads a page into a new blank tab, as if the tab had begun there.
 func LoadFirstPage(p *dom.Page, op *session.Op, url string) (broker.Result, error) {
 	result, err := Navigate(p, op, broker.Navigate{URL: url})

@@ -215,6 +215,9 @@ func (a *Action) SendText(target KeyTarget, text string) error {
 
 func (a *Action) sendText(target KeyTarget, text string) error {
 	if text != "" && (target.Code || target.Rich && strings.Contains(text, "\n")) {
+		if err := a.LendClipboard(target.Doc, text); err != nil {
+			return err
+		}
 		if pasted, err := script.PasteIntoEditor(a.Op.Ctx(), a.After(target.Doc), text); err != nil || pasted {
 			return err
 		}
@@ -244,6 +247,9 @@ func insertStroke(text string) stroke {
 
 // paste returns the text that the field should now hold, or nil if the page took the paste itself.
 func (a *Action) paste(target KeyTarget, text string) (*string, error) {
+	if err := a.LendClipboard(target.Doc, text); err != nil {
+		return nil, err
+	}
 	if taken, err := script.Paste(a.Op.Ctx(), a.After(target.Doc), text); err != nil || taken {
 		return nil, err
 	}

@@ -34,6 +34,11 @@ func (d *Document) callOnce(ctx context.Context, entry string, result any, args 
 	if err := d.Page.CheckWorld(d.FrameID, d.world); err != nil {
 		return false, err
 	}
+	if d.ParentID != "" {
+		var stop func()
+		ctx, stop = d.whileThere(ctx)
+		defer stop()
+	}
 	var evaluation cdp.Evaluation
 	if err := d.Session.Call(ctx, "Runtime.callFunctionOn", d.request(entry, args), &evaluation); err != nil {
 		return false, session.GoneOr(err)
@@ -59,6 +64,18 @@ func (d *Document) callOnce(ctx context.Context, entry string, result any, args 
 		return false, reply.Failure
 	}
 	return reply.Missing, nil
+}
+
+// whileThere ends with the document. The browser never answers a call to a cross-site frame that was removed meanwhile.
+func (d *Document) whileThere(outer context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(outer)
+	go func() {
+		gone := func() bool { f, _ := d.Page.Frame(d.FrameID); return f.World != d.world }
+		if d.Page.Until(ctx, gone) == nil {
+			cancel(session.ErrDocumentGone)
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 // finalError is a refusal that no change of the page is expected to lift, so it is not tried again.

@@ -24,8 +24,10 @@ type Document struct {
 	Witnesses bool
 	// QuickAtKeys is set while the document has kept up with the last text that was typed.
 	QuickAtKeys atomic.Bool
-	world       cdp.Context
-	numbering   *numbering
+	// KnowsGrids is set once it has the code that writes grids in a snapshot.
+	KnowsGrids atomic.Bool
+	world      cdp.Context
+	numbering  *numbering
 
 	mu sync.Mutex
 	// loaded is the script's modules that have been sent.

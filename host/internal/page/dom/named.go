@@ -30,6 +30,8 @@ type namedElement struct {
 
 type namedKey struct{}
 
+var mayEnterText = []string{broker.Fill{}.Tool(), broker.Type{}.Tool(), broker.DescribeTargets{}.Tool()}
+
 // collectingNamed adds to a tool's result the elements that it finds.
 func collectingNamed(op *session.Op, run func(*session.Op) (broker.Result, error)) (broker.Result, error) {
 	found := &named{}
@@ -40,7 +42,9 @@ func collectingNamed(op *session.Op, run func(*session.Op) (broker.Result, error
 	found.mu.Lock()
 	defer found.mu.Unlock()
 	for _, element := range found.list {
-		written := element.await(ctx)
+		written, answered := element.await(ctx)
+		// A field that could not be looked at may have been a password's.
+		written.Secret = written.Secret || !answered && slices.Contains(mayEnterText, op.Tool)
 		// Of two searches for one target, the later found what was acted on.
 		result.Elements = slices.DeleteFunc(result.Elements, func(other broker.Element) bool { return other.Given == element.given })
 		result.Elements = append(result.Elements, written)
@@ -63,18 +67,14 @@ func NoteNamed(ctx context.Context, given string, element Element) {
 	found.list = append(found.list, namedElement{element, given, element.Doc.Session.Start("Runtime.callFunctionOn", request)})
 }
 
-func (e namedElement) await(ctx context.Context) broker.Element {
+func (e namedElement) await(ctx context.Context) (element broker.Element, answered bool) {
 	var evaluation cdp.Evaluation
 	var encoded string
-	var reply struct{ Value script.WrittenDown }
-	if e.answer.Wait(ctx, &evaluation) != nil || json.Unmarshal(evaluation.Result.Value, &encoded) != nil || json.Unmarshal([]byte(encoded), &reply) != nil {
-		return broker.Element{Given: e.given}
+	var reply struct{ Value *script.WrittenDown }
+	if e.answer.Wait(ctx, &evaluation) != nil || json.Unmarshal(evaluation.Result.Value, &encoded) != nil || json.Unmarshal([]byte(encoded), &reply) != nil || reply.Value == nil {
+		return broker.Element{Given: e.given}, false
 	}
-	written := reply.Value.Selector
-	if reply.Value.Described != nil {
-		written = reply.Value.Described.String()
-	}
-	return broker.Element{Given: e.given, Written: written, Secret: reply.Value.Secret}
+	return broker.Element{Given: e.given, Written: reply.Value.Target(), Secret: reply.Value.Secret, Was: reply.Value.Was}, true
 }
 
 // DescribeTargets implements broker.DescribeTargets. A target that names no one element now is left out.

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ const (
 	Recheck = 100 * time.Millisecond
 	// countedMatches is where the page script stops counting.
 	countedMatches = 200
+	longestSeek    = 30 * time.Second
 )
 
 // Match is a found element.
@@ -84,12 +86,17 @@ func (p *Page) locate(ctx context.Context, target string, hiddenFiles bool) (Mat
 		return Match{}, broker.Errorf(broker.BadArgument, `the target is empty. Give a ref, button "Name", text=… or a CSS selector.`)
 	}
 	found, err := p.search(ctx, target, hiddenFiles)
+	if err == nil && len(found.undrawn) > 0 {
+		found, err = p.seek(ctx, target, hiddenFiles, found.undrawn)
+	}
 	quoted := pagetext.Quote(target, 120)
 	switch {
 	case err != nil:
 		return Match{}, err
 	case found.count == 1:
 		return found.matches[0], nil
+	case found.count == 0 && found.why != "":
+		return Match{}, broker.Errorf(broker.NotFound, "nothing matches %s: %s", quoted, found.why)
 	case found.count == 0 && found.hidden == 0 && len(found.nearest) > 0:
 		return Match{}, broker.Errorf(broker.NotFound, "nothing visible matches %s. The nearest:\n%s",
 			quoted, strings.Join(found.nearest[:min(listedMatches, len(found.nearest))], "\n"))
@@ -114,6 +121,27 @@ type findings struct {
 	matches             []Match
 	count, hidden, rank int
 	nearest             []string
+	why                 string
+	// undrawn is the documents with a grid that may have the target among the rows that it has not drawn.
+	undrawn []*Document
+}
+
+// seek scrolls those documents' grids to the target, and looks again.
+func (p *Page) seek(ctx context.Context, target string, hiddenFiles bool, documents []*Document) (findings, error) {
+	described, err := broker.ParseDescription(target)
+	for _, doc := range documents {
+		limit := longestSeek
+		if deadline, ok := ctx.Deadline(); ok {
+			limit = min(limit, time.Until(deadline)*2/3)
+		}
+		if err == nil {
+			err = script.SeekTarget(ctx, doc, described, limit)
+		}
+	}
+	if err != nil {
+		return findings{}, err
+	}
+	return p.search(ctx, target, hiddenFiles)
 }
 
 func (p *Page) search(ctx context.Context, target string, hiddenFiles bool) (findings, error) {
@@ -125,7 +153,10 @@ func (p *Page) search(ctx context.Context, target string, hiddenFiles bool) (fin
 		if reply.Count > 0 && !doc.IsShown(ctx) {
 			return findings{hidden: reply.Count}, nil
 		}
-		found := findings{count: reply.Count, hidden: reply.Hidden, rank: reply.Rank}
+		found := findings{count: reply.Count, hidden: reply.Hidden, rank: reply.Rank, why: doc.Render(reply.Why)}
+		if reply.Undrawn {
+			found.undrawn = []*Document{doc}
+		}
 		for _, mention := range reply.Nearest {
 			found.nearest = append(found.nearest, doc.Render(mention))
 		}
@@ -136,8 +167,10 @@ func (p *Page) search(ctx context.Context, target string, hiddenFiles bool) (fin
 	})
 	var all findings
 	for _, found := range perFrame {
+		all.why, all.undrawn = cmp.Or(all.why, found.why), append(all.undrawn, found.undrawn...)
 		switch {
 		case found.rank > all.rank:
+			found.undrawn = all.undrawn
 			all = found
 		case found.rank == all.rank:
 			all.matches, all.nearest = append(all.matches, found.matches...), append(all.nearest, found.nearest...)

@@ -39,7 +39,7 @@ func (c Continuation) toFile(op *session.Op) (broker.Result, error) {
 		return broker.Result{}, err
 	}
 	rows := t.collected.narrowed(t.ending != "")
-	file, err := fileOf(doctext.Rows(rows, textFormat(t.request.Format), true), t.request.Format)
+	file, err := fileOf(rows, t.request.Format)
 	if err != nil {
 		return broker.Result{}, err
 	}
@@ -101,6 +101,14 @@ func (t *turning) summary(unfinished string) string {
 	left := ""
 	if t.collected.pages > 1 {
 		left = ". The tab stays on the last page reached"
+	}
+	switch doubt := t.doubt(); {
+	case t.collected.isAsStated():
+		left = ", with as many rows as the pager says" + left
+	case doubt != "" && t.atEnd:
+		left = ". It may not be the whole table: " + doubt + left
+	case t.ending == nothingNew:
+		left = ", so it cannot be told whether that is the whole table" + left
 	}
 	return "read " + t.collected.String() + "; " + t.ending + left
 }

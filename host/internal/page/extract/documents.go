@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"yandex-browser-mcp/host/internal/doctext"
 	"yandex-browser-mcp/host/internal/page/dom"
 	"yandex-browser-mcp/host/internal/page/fetch"
+	"yandex-browser-mcp/host/internal/page/read"
 	"yandex-browser-mcp/host/internal/page/script"
 	"yandex-browser-mcp/host/internal/page/session"
 	"yandex-browser-mcp/host/internal/pagetext"
@@ -34,23 +36,30 @@ type origin struct {
 
 // File implements browser_read for a local file, which the MCP server has checked. It needs no tab.
 func File(browser *session.Browser, op *session.Op, request broker.Read) (broker.Result, error) {
-	source := origin{browser: browser, name: pagetext.Harmless(request.File)}
-	file := doctext.File{Name: filepath.Base(request.File)}
-	opened, err := os.Open(request.File)
+	file, err := loadFile(request.File)
+	if err != nil {
+		return broker.Result{}, err
+	}
+	return origin{browser: browser, name: pagetext.Harmless(request.File)}.deliver(op, file, request)
+}
+
+func loadFile(path string) (doctext.File, error) {
+	file := doctext.File{Name: filepath.Base(path)}
+	opened, err := os.Open(path)
 	if err == nil {
 		defer func() { _ = opened.Close() }()
 		file.Data, err = io.ReadAll(io.LimitReader(opened, document.MaxBytes+1))
 	}
 	if err != nil {
-		return broker.Result{}, broker.Errorf(broker.Denied, "the file cannot be read: %v. Close it if it is open.", err)
+		return file, broker.Errorf(broker.Denied, "the file cannot be read: %v. Close it if it is open.", err)
 	}
 	if err := document.CheckSize(int64(len(file.Data))); err != nil {
-		return broker.Result{}, err
+		return file, err
 	}
 	if named := document.NamedKind(file.Name); file.Kind() == document.KindHTML && named != document.KindHTML && doctext.AsksForLogin(file.Data) {
-		return broker.Result{}, broker.Errorf(broker.Denied, "the file is a login page, saved in place of the document. Have the user log in, and download it again.")
+		return file, broker.Errorf(broker.Denied, "the file is a login page, saved in place of the document. Have the user log in, and download it again.")
 	}
-	return source.deliver(op, file, request)
+	return file, nil
 }
 
 func readAddress(p *dom.Page, op *session.Op, request broker.Read) (broker.Result, error) {
@@ -69,6 +78,17 @@ func readAddress(p *dom.Page, op *session.Op, request broker.Read) (broker.Resul
 	return source.deliver(op, response.File, request)
 }
 
+// saveShown copies the PDF that a tab shows, and saves a web page as its text.
+func saveShown(p *dom.Page, op *session.Op, request broker.Read) (broker.Result, error) {
+	if _, err := findPDF(p, op, request.Target); !broker.HasCode(err, broker.NotFound) {
+		request.Format = "original"
+		return readShownPDF(p, op, request)
+	}
+	result, err := read.Read(p, op, request)
+	result.Summary += " (as Markdown, whatever the path's ending; browser_screenshot prints a PDF, and format xlsx makes a workbook)"
+	return result, err
+}
+
 // refusal names what a site sent in place of the document.
 func refusal(response fetch.Response, address string, request broker.Read) error {
 	const logIn = "Open it with browser_open, have the user log in with browser_handover, and call again."
@@ -83,7 +103,7 @@ func refusal(response fetch.Response, address string, request broker.Read) error
 		return broker.Errorf(broker.NotFound, "%s answered HTTP %d. Check the address.", address, response.Status)
 	case response.Status != http.StatusOK:
 		return broker.Errorf(broker.PageError, "%s answered HTTP %d, and no document. Open it with browser_open to see why.", address, response.Status)
-	case isPage && !wantsPage && !response.Attachment:
+	case isPage && !wantsPage && !response.Attachment && !document.CalledWorkbook(response.Type, ""):
 		return broker.Errorf(broker.NotFound,
 			"a web page came in place of a document, from %s; it may be a login page. See it with browser_open, or take its source with format html.", address)
 	}
@@ -92,6 +112,9 @@ func refusal(response fetch.Response, address string, request broker.Read) error
 
 // deliver makes a result of a document: its text in parts, or a file.
 func (o origin) deliver(op *session.Op, file doctext.File, request broker.Read) (result broker.Result, err error) {
+	if request.Compare != "" {
+		return o.compareFile(op, file, cmp.Or(file.Name, "the document"), request)
+	}
 	pages, err := doctext.ParseRange(request.Pages)
 	if err != nil {
 		return result, err
@@ -105,7 +128,7 @@ func (o origin) deliver(op *session.Op, file doctext.File, request broker.Read) 
 		result.File = &broker.Blob{MIMEType: "application/octet-stream", Data: file.Data}
 	case kind == document.KindXLSX && request.Format == "xlsx" && request.Pages == "":
 		result.File = &broker.Blob{MIMEType: workbookType, Data: file.Data}
-	case kind == document.KindPDF && textFormat(request.Format) == "csv":
+	case kind == document.KindPDF && isTable(request.Format):
 		err = doctext.NotATable(kind)
 	case kind == document.KindPDF:
 		pdf := &doctext.PDF{Load: func(context.Context) ([]byte, error) { return file.Data, nil }, Pages: pages, InTab: o.shown}
@@ -113,12 +136,15 @@ func (o origin) deliver(op *session.Op, file doctext.File, request broker.Read) 
 		about = strings.TrimSuffix(doctext.Count(pdf.Count, "page")+"; "+result.Summary, "; ")
 	default:
 		var content doctext.Content
-		if content, err = file.Read(op.Ctx(), textFormat(request.Format), pages); err != nil {
+		if content, err = file.Read(op.Ctx(), request.Format, pages); err != nil {
 			return result, err
 		}
-		if about = content.About; op.Path != "" {
-			result.File, err = fileOf(content.Text, request.Format)
-		} else {
+		switch about = content.About; {
+		case op.Path != "" && isTable(request.Format):
+			result.File, err = fileOf(content.Rows, request.Format)
+		case op.Path != "":
+			result.File = textFile(content.Text)
+		default:
 			result, err = o.paged(op, paging.Source{Text: pagetext.DefuseLines(withoutMarks(content.Text))})
 		}
 		if strings.TrimSpace(content.Text) == "" {
@@ -162,8 +188,8 @@ func savePDFText(op *session.Op, pdf *doctext.PDF) (result broker.Result, err er
 	case pdf.Blank > 0:
 		result.Summary = doctext.Count(pdf.Blank, "page") + " without text"
 	}
-	result.File, err = fileOf(text, "text")
-	return result, err
+	result.File = textFile(text)
+	return result, nil
 }
 
 func pictureOf(op *session.Op, pdf *doctext.PDF, page int) (broker.Result, error) {
@@ -179,28 +205,23 @@ func pictureOf(op *session.Op, pdf *doctext.PDF, page int) (broker.Result, error
 
 const workbookType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-// textFormat is the text that a format is made from.
-func textFormat(format string) string {
-	if format == "xlsx" {
-		return "csv"
-	}
-	return format
-}
+// isTable is true of the formats that hold nothing but rows.
+func isTable(format string) bool { return format == "csv" || format == "xlsx" }
 
-// fileOf makes a file of a text in the format's textFormat.
-func fileOf(text, format string) (*broker.Blob, error) {
+// fileOf makes a file of rows, in the format.
+func fileOf(rows [][]string, format string) (*broker.Blob, error) {
 	switch format {
 	case "csv":
-		return &broker.Blob{MIMEType: "text/csv", Data: []byte(text)}, nil
+		return &broker.Blob{MIMEType: "text/csv", Rows: rows}, nil
 	case "xlsx":
-		rows, err := document.ParsePlainCSV([]byte(text))
-		if err != nil {
-			return nil, err
-		}
 		data, err := document.WriteXLSX(rows)
 		return &broker.Blob{MIMEType: workbookType, Data: data}, err
 	}
-	return &broker.Blob{MIMEType: "text/plain", Data: []byte(text)}, nil
+	return textFile(doctext.Rows(rows, format, true)), nil
+}
+
+func textFile(text string) *broker.Blob {
+	return &broker.Blob{MIMEType: "text/plain", Data: []byte(text)}
 }
 
 // withoutMarks drops the bytes by which the page script marks refs, which defusing lets through.

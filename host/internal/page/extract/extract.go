@@ -13,6 +13,7 @@ import (
 	"yandex-browser-mcp/host/internal/page/read"
 	"yandex-browser-mcp/host/internal/page/script"
 	"yandex-browser-mcp/host/internal/page/session"
+	"yandex-browser-mcp/internal/document"
 )
 
 // CheckRead refuses pages that cannot be understood.
@@ -26,28 +27,33 @@ func Read(p *dom.Page, op *session.Op, request broker.Read) (broker.Result, erro
 	switch {
 	case request.URL != "":
 		return readAddress(p, op, request)
+	case request.Compare != "":
+		return comparePage(p, op, request)
 	case request.Next != "":
 		return turnPages(p, op, request)
+	case request.Format == "" && document.IsOnlyCopied(op.Path):
+		return saveShown(p, op, request)
 	case request.Pages != "" || request.Format == "original" || p.Main().MIMEType == "application/pdf":
 		return readShownPDF(p, op, request)
 	case request.Format != "xlsx":
-		return read.Read(p, op, request)
+		return readPage(p, op, request, func(op *session.Op) (broker.Result, error) { return read.Read(p, op, request) })
 	}
-	request.Format = "csv"
-	return asWorkbooks(p, func(op *session.Op) (broker.Result, error) { return read.Read(p, op, request) })(op)
+	asRows := request
+	asRows.Format = "csv"
+	return readPage(p, op, request, asWorkbooks(p, func(op *session.Op) (broker.Result, error) { return read.Read(p, op, asRows) }))
 }
 
-// asWorkbooks turns each CSV file of a reading into a workbook.
-func asWorkbooks(p *dom.Page, csv dom.Sequel) dom.Sequel {
+// asWorkbooks turns the rows of each part of a reading into a workbook.
+func asWorkbooks(p *dom.Page, reading dom.Sequel) dom.Sequel {
 	return func(op *session.Op) (broker.Result, error) {
-		result, err := csv(op)
+		result, err := reading(op)
 		if err != nil || result.File == nil {
 			return result, err
 		}
 		if rest, ok := p.Browser().Texts.Held(op.Tool, result.Cursor).(dom.Sequel); ok {
 			result.Cursor = p.ContinueWith(op, asWorkbooks(p, rest))
 		}
-		result.File, err = fileOf(string(result.File.Data), "xlsx")
+		result.File, err = fileOf(result.File.Rows, "xlsx")
 		return result, err
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"strconv"
 	"strings"
 
 	"yandex-browser-mcp/host/internal/doctext"
@@ -11,7 +12,7 @@ import (
 )
 
 // collection joins the pages of a table. Two rows may read the same and both be real, such as two
-// equal fees, so a row is a repeat only where it stood on the page before, or where that page ended.
+// equal fees, so a row is left out as a repeat only on evidence that it is the same record.
 type collection struct {
 	head, rows, foot [][]string
 	// columns names the cells of a list's items.
@@ -21,6 +22,11 @@ type collection struct {
 	repeats    int
 	footVaries bool
 	bytes      int
+	// lookAlikes counts the rows that may be repeats, and were kept.
+	lookAlikes int
+	// pager is the last page's.
+	pager              script.Pager
+	beganLate, partial bool
 
 	last []script.PagedRow
 	seed maphash.Seed
@@ -47,33 +53,76 @@ func (c *collection) hash(rows []script.PagedRow) uint64 {
 
 // isNew reports whether a page is none of those before, and brings a row.
 func (c *collection) isNew(page script.PageOfRows) bool {
-	fresh, _ := c.fresh(page.Rows, true)
-	return len(fresh) > 0 && !c.seen[c.hash(page.Rows)]
+	return len(page.Rows) > 0 && !c.seen[c.hash(page.Rows)] && (len(page.Rows) > len(c.last) || !sameRows(page.Rows, c.last[:len(page.Rows)]) || c.isNextByNumber(page))
 }
 
-// fresh returns the rows that the last page did not have, and how many of the others were repeats rather than kept in view.
-func (c *collection) fresh(rows []script.PagedRow, sameDocument bool) (fresh []script.PagedRow, repeats int) {
+// isNextByNumber reports whether the pager says that a page follows the last.
+func (c *collection) isNextByNumber(page script.PageOfRows) bool {
+	return c.pager.Current > 0 && page.Pager.Current == c.pager.Current+1 || c.pager.From > 0 && page.Pager.From == c.pager.From+len(c.last)
+}
+
+// fresh returns the rows that the collection does not have yet, and counts the repeats and look-alikes among the others.
+func (c *collection) fresh(page script.PageOfRows, sameDocument bool) (fresh []script.PagedRow) {
+	rows := page.Rows
 	if added, ok := grown(c.last, rows); ok && sameDocument {
-		return added, 0
+		return added
 	}
-	top, bottom, shortest := 0, 0, min(len(rows), len(c.last))
-	for top < shortest && sameRow(rows[top], c.last[top]) {
-		top++
+	// "Show all", or a list that is drawn anew when it grows, begins with all that has been read.
+	hasCells := func(row script.PagedRow, cells []string) bool { return slices.Equal(c.inColumns(row), cells) }
+	if len(rows) > len(c.rows) && slices.EqualFunc(rows[:len(c.rows)], c.rows, hasCells) {
+		return rows[len(c.rows):]
 	}
-	for top+bottom < shortest && sameRow(rows[len(rows)-1-bottom], c.last[len(c.last)-1-bottom]) {
-		bottom++
+	pushed := page.Pager.Total - c.pager.Total
+	for at, row := range rows {
+		earlier, overlap := c.earlierPlaceOf(rows, at)
+		switch {
+		case earlier < 0:
+		case c.isIdentified(rows, at, earlier, sameDocument) && (overlap == 0 || page.Pager.Total == 0 || pushed > 0), overlap > 0 && overlap <= pushed:
+			c.repeats++
+			continue
+		default:
+			c.lookAlikes++
+		}
+		fresh = append(fresh, row)
 	}
-	fresh, before := rows[top:len(rows)-bottom], c.last[top:len(c.last)-bottom]
-	if len(before) == 0 {
-		return fresh, 0
-	}
-	// A record that was added meanwhile pushes the end of one page onto the next.
-	for overlap := min(len(fresh), len(before)); overlap > 0; overlap-- {
-		if sameRows(before[len(before)-overlap:], fresh[:overlap]) {
-			return fresh[overlap:], top + bottom + overlap
+	return fresh
+}
+
+// earlierPlaceOf says where the last page had a row that may be this one, or -1. A pinned row stays at the top or the
+// bottom. A record that was added meanwhile pushes the end of one page onto the next, by the overlap.
+func (c *collection) earlierPlaceOf(rows []script.PagedRow, at int) (earlier, overlap int) {
+	last, fromEnd := c.last, len(rows)-at
+	for overlap := min(len(rows), len(last)); overlap > at; overlap-- {
+		if sameRows(last[len(last)-overlap:], rows[:overlap]) {
+			return len(last) - overlap + at, overlap
 		}
 	}
-	return fresh, top + bottom
+	switch {
+	case at < len(last) && sameRows(rows[:at+1], last[:at+1]):
+		return at, 0
+	case fromEnd <= len(last) && sameRows(rows[at:], last[len(last)-fromEnd:]):
+		return len(last) - fromEnd, 0
+	}
+	return -1, 0
+}
+
+// isIdentified reports whether two rows that read the same have a link, a key or an element that no other row shares.
+func (c *collection) isIdentified(rows []script.PagedRow, at, earlier int, sameDocument bool) bool {
+	marksRecords := func(mark func(script.PagedRow) string) bool {
+		marked := map[string][]string{}
+		for _, page := range [][]script.PagedRow{c.last, rows} {
+			onPage := map[string]bool{}
+			for _, row := range page {
+				if cells, known := marked[mark(row)]; onPage[mark(row)] || known && !slices.Equal(cells, row.Cells) {
+					return false
+				}
+				marked[mark(row)], onPage[mark(row)] = row.Cells, true
+			}
+		}
+		return mark(rows[at]) != "" && mark(rows[at]) == mark(c.last[earlier]) && len(marked) > max(len(rows), len(c.last))
+	}
+	return marksRecords(func(row script.PagedRow) string { return row.Links }) ||
+		sameDocument && marksRecords(func(row script.PagedRow) string { return strconv.Itoa(row.Element) })
 }
 
 // grown returns what "load more" has added to rows that are all still there. Their texts may have
@@ -103,14 +152,15 @@ func (c *collection) add(page script.PageOfRows, sameDocument bool) {
 	})
 	if c.pages++; c.pages == 1 {
 		c.head, c.foot = page.Head, page.Foot
+		c.beganLate = page.Pager.Current > 1 || page.Pager.From > 1
 	}
-	fresh, repeats := c.fresh(page.Rows, sameDocument)
+	fresh := c.fresh(page, sameDocument)
 	// The footer of a table that has grown is of all its rows.
 	if len(page.Rows)-len(fresh) == len(c.rows) {
 		c.foot = page.Foot
 	}
 	c.footVaries = c.footVaries || !slices.EqualFunc(c.foot, page.Foot, slices.Equal)
-	c.repeats += repeats
+	c.pager, c.partial = page.Pager, c.partial || page.Partial
 	for _, row := range fresh {
 		c.rows = append(c.rows, c.inColumns(row))
 		c.bytes += len(strings.Join(row.Cells, ","))

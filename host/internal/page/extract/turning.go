@@ -26,6 +26,8 @@ const (
 	controlWait = time.Second
 	// pressTime is the least of a call's time in which another page is begun.
 	pressTime = time.Second
+
+	nothingNew = "ended: pressing next brought nothing new"
 )
 
 // turning reads a table by pressing the control that turns its pages. It outlasts a call.
@@ -40,8 +42,9 @@ type turning struct {
 	collected    *collection
 	// pressed is set from a press until its rows are in, so that a call which ends between the two skips no page.
 	pressed bool
-	// ending says why the run is over.
+	// ending says why the run is over, and atEnd that this is because the pager has no more.
 	ending string
+	atEnd  bool
 	// text is the rows that have been worded for a result, and worded is how many.
 	text   string
 	worded int
@@ -155,10 +158,10 @@ func (t *turning) awaitControl(op *session.Op) (string, error) {
 		case err == nil && control.Mark != "" && !control.Spent:
 			return strings.Trim(doc.Render(control.Mark), "[] "), nil
 		case time.Now().After(giveUp) && control.Spent:
-			t.ending = "ended: next is disabled"
+			t.ending, t.atEnd = "ended: next is disabled", true
 			return "", nil
 		case time.Now().After(giveUp):
-			t.ending = "ended: next is gone"
+			t.ending, t.atEnd = "ended: next is gone", true
 			return "", nil
 		}
 		if err := pause(op); err != nil {
@@ -171,7 +174,7 @@ func (t *turning) awaitControl(op *session.Op) (string, error) {
 func (t *turning) findControl(ctx context.Context) (*dom.Document, script.PageControl, error) {
 	if !broker.IsRef(t.request.Next) {
 		if found, err := t.page.Locate(ctx, t.request.Next, false); err == nil {
-			control, err := script.ControlAt(ctx, found.Doc, t.controlPlace, found.ID)
+			control, err := script.ControlAt(ctx, found.Doc, t.controlPlace, found.ID, t.collected.pages)
 			return found.Doc, control, err
 		}
 	}
@@ -179,7 +182,7 @@ func (t *turning) findControl(ctx context.Context) (*dom.Document, script.PageCo
 	if err != nil {
 		return nil, script.PageControl{}, err
 	}
-	control, err := script.ControlAt(ctx, doc, t.controlPlace, 0)
+	control, err := script.ControlAt(ctx, doc, t.controlPlace, 0, t.collected.pages)
 	return doc, control, err
 }
 
@@ -199,7 +202,8 @@ func (t *turning) awaitRows(op *session.Op, effects *session.Subscription) error
 			return err
 		}
 		late, fetching := time.Now().After(giveUp), len(happened.Outstanding) > 0
-		isNew := page.Found && t.collected.isNew(page)
+		// A page may read just as the one before did. Its number comes sooner than its rows, so that counts only late.
+		isNew := page.Found && (t.collected.isNew(page) || (late || doc != t.lastDocument) && t.collected.isNextByNumber(page))
 		atRest := !page.Busy && !showsPlaceholder(page) && sameRows(page.Rows, previous.Rows)
 		switch {
 		case isNew && (atRest && !fetching || late && !page.Busy && (!showsPlaceholder(page) || !fetching && effects == nil)), late && effects == nil:
@@ -250,9 +254,10 @@ func (t *turning) whyNoRows(page script.PageOfRows, happened session.Effects) st
 	case !page.Found:
 		return early + "the rows are gone from " + t.page.Browser().ShowURL(t.page.URL())
 	case showsPlaceholder(page):
+		t.atEnd = true
 		return "ended: the next page shows only " + pagetext.Quote(page.Rows[0].Cells[0], 60)
 	}
-	return "ended: pressing next brought nothing new"
+	return nothingNew
 }
 
 // passing reports whether a failure comes of the page being replaced just now.

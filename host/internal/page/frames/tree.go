@@ -131,4 +131,14 @@ func (t *Tree) AuthorOf(sessionID string, entry *cdp.ConsoleEntry) string {
 	return url
 }
 
+// FrameOfWorld is the id of the frame in which our world has that number, or "".
+func (t *Tree) FrameOfWorld(sessionID string, world int) string {
+	for _, f := range t.frames {
+		if f.in(sessionID) && f.World.ID == world {
+			return f.ID
+		}
+	}
+	return ""
+}
+
 func (f *Frame) in(sessionID string) bool { return f.Placed && f.SessionID == sessionID }

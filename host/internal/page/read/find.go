@@ -68,11 +68,16 @@ func Find(p *dom.Page, op *session.Op, request broker.Find) (broker.Result, erro
 		if err != nil {
 			return broker.Result{}, err
 		}
-		w.write = (&lineSearch{query: query}).filter
+		search := &lineSearch{query: query}
+		w.write = search.filter
 		result, err := p.Paged(op, paging.Source{More: func(ctx context.Context, _ int) (string, bool, error) {
 			return w.more(ctx, findStep)
 		}})
 		result.Summary = "matches for " + pagetext.Quote(request.Query, 60)
+		if err == nil {
+			rows, note := search.searchUndrawn(op, w.withGrids, result.Body == "" && result.Cursor == "")
+			result.Body, result.Summary = result.Body+strings.Join(rows, "\n"), result.Summary+note
+		}
 		if result.Body == "" && result.Cursor == "" {
 			result.Summary = "no " + result.Summary
 		}

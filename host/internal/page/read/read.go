@@ -3,9 +3,11 @@ package read
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +28,8 @@ const (
 	fileCharacters = 16 << 20
 	// slowRequest is how long scrolling waits for one request. A long poll never ends.
 	slowRequest = 3 * time.Second
+	// asRows is the format in which the script gives a table as data: a JSON array for each row.
+	asRows = "json"
 )
 
 // frameReading is the reading of one document, with what it has given that is not written yet.
@@ -52,16 +56,15 @@ type reading struct {
 // Read implements browser_read.
 func Read(p *dom.Page, op *session.Op, request broker.Read) (broker.Result, error) {
 	return acrossNavigation(func() (broker.Result, error) {
-		root, err := p.RootOf(op, request.Target)
+		format := cmp.Or(request.Format, "markdown")
+		if format == "csv" && op.Path != "" {
+			format = asRows
+		}
+		r, err := startReading(p, op, request, format)
 		if err != nil {
 			return broker.Result{}, err
 		}
-		r := &reading{page: p, options: script.ReadOptions{Format: cmp.Or(request.Format, "markdown")}, passedOver: map[session.RequestKey]bool{}}
-		r.passOverRequests()
-		if err := r.enter(op.Ctx(), root, request.Scroll); err != nil {
-			return broker.Result{}, err
-		}
-		title := heading(p, root.Doc, r.stack[0].Title)
+		title := heading(p, r.stack[0].Doc, r.stack[0].Title)
 		if r.stack[0].Trimmed {
 			title += ` (without menus and margins; target "body" has them)`
 		}
@@ -74,6 +77,44 @@ func Read(p *dom.Page, op *session.Op, request broker.Read) (broker.Result, erro
 		result.Summary = strings.TrimSpace(title + " " + result.Summary)
 		return result, err
 	})
+}
+
+func startReading(p *dom.Page, op *session.Op, request broker.Read, format string) (*reading, error) {
+	root, err := p.RootOf(op, request.Target)
+	if err != nil {
+		return nil, err
+	}
+	r := &reading{page: p, options: script.ReadOptions{Format: format}, passedOver: map[session.RequestKey]bool{}}
+	r.passOverRequests()
+	return r, r.enter(op.Ctx(), root, request.Scroll)
+}
+
+// Rows reads a page's table within the op's time. The doubt says why these may not be all of its rows.
+func Rows(p *dom.Page, op *session.Op, request broker.Read) (rows [][]string, doubt string, err error) {
+	r, err := startReading(p, op, request, asRows)
+	if err != nil {
+		return nil, "", err
+	}
+	text, done, err := r.more(op.Ctx(), math.MaxInt32)
+	if err != nil && !errors.Is(err, paging.ErrOutOfTime) {
+		return nil, "", err
+	}
+	if rows, err = decodeRows(text); !done {
+		return rows, "the time ran out after " + doctext.Count(len(rows), "row"), err
+	}
+	return rows, r.shortfall, err
+}
+
+func decodeRows(text string) (rows [][]string, err error) {
+	for line := range strings.Lines(text) {
+		var row []string
+		// In place of its rows, a frame gives the reason why it was not read.
+		if json.Unmarshal([]byte(line), &row) != nil {
+			return nil, broker.Errorf(broker.NotActionable, "the table is in a frame %s.", pagetext.Harmless(line))
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
 }
 
 func (r *reading) toBody(op *session.Op) (broker.Result, error) {
@@ -102,13 +143,19 @@ func (r *reading) toFile(op *session.Op) (broker.Result, error) {
 	if err != nil && !errors.Is(err, paging.ErrOutOfTime) {
 		return broker.Result{}, err
 	}
-	types := map[string]string{"markdown": "text/markdown", "text": "text/plain", "csv": "text/csv", "html": "text/html"}
+	types := map[string]string{"markdown": "text/markdown", "text": "text/plain", "html": "text/html"}
 	if r.options.Format == "html" {
 		// A fragment does not declare its encoding, and a browser would guess wrong.
 		text = "\ufeff" + text
 	}
 	result := broker.Result{File: &broker.Blob{MIMEType: types[r.options.Format], Data: []byte(text)}}
 	result.Summary = fmt.Sprintf("(%d lines)", strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1)
+	if r.options.Format == asRows {
+		result.File = &broker.Blob{MIMEType: "text/csv"}
+		if result.File.Rows, err = decodeRows(text); err != nil {
+			return broker.Result{}, err
+		}
+	}
 	switch {
 	case !done:
 		result.Summary += " (only a part: pass the cursor with another path for the rest)"
@@ -123,7 +170,7 @@ func (r *reading) enter(ctx context.Context, root dom.Element, scroll bool) erro
 	root.Doc.LearnFrames(ctx)
 	entered := &frameReading{Doc: root.Doc, pdf: pdfIn(root.Doc, len(r.stack) > 0)}
 	if entered.pdf != nil {
-		if r.options.Format == "csv" {
+		if r.options.Format == "csv" || r.options.Format == asRows {
 			return doctext.NotATable(document.KindPDF)
 		}
 		r.stack = append(r.stack, entered)

@@ -31,7 +31,9 @@ type walk struct {
 	stack   []*frameWalk
 	visited map[string]bool
 	pdfs    []*shownPDF
-	out     lineWriter
+	// withGrids is the documents in which it has met a grid.
+	withGrids []*dom.Document
+	out       lineWriter
 	// write turns a document's lines into the result's.
 	write func(doc *dom.Document, lines string) string
 }
@@ -87,13 +89,16 @@ func (w *walk) enter(ctx context.Context, root dom.Element, want int) error {
 		return nil
 	}
 	err := root.Doc.WithListeners(ctx, func() (err error) {
-		entered.WalkStep, err = script.StartWalk(ctx, root.Doc, options, want)
+		entered.WalkStep, err = startWalkOf(ctx, root.Doc, options, want)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	w.visited[root.Doc.FrameID] = true
+	if entered.Grids {
+		w.withGrids = append(w.withGrids, root.Doc)
+	}
 	w.stack = append(w.stack, entered)
 	return nil
 }

@@ -15,6 +15,7 @@ type Aimed struct {
 	Scrolled bool
 	// IntoFrame is set when the element is a frame, or no more than a box around one.
 	IntoFrame bool
+	OnCanvas  bool
 }
 
 // Hit is what lies at a point. If that is a Frame, Point is the same place in it.
@@ -22,6 +23,7 @@ type Hit struct {
 	ID             int
 	Mention, Frame string
 	Point          Point
+	OnCanvas       bool
 }
 
 // PressVerdict is what became of a guarded press.

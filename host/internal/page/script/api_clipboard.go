@@ -26,3 +26,8 @@ func Paste(ctx context.Context, c Caller, text string) (bool, error) {
 func PasteIntoEditor(ctx context.Context, c Caller, text string) (bool, error) {
 	return ask[bool](ctx, c, "clipboard.pasteIntoEditor", text)
 }
+
+// ClipboardLender is a function for the site's world, which makes a stand-in for the clipboard.
+func ClipboardLender(ctx context.Context, c Caller) (string, error) {
+	return ask[string](ctx, c, "clipboard.lendingSource")
+}

@@ -16,7 +16,9 @@ type WidgetStep struct {
 	ID, Times     int
 	Mention, Text string
 	Replace       bool
-	Ending        *WidgetEnding
+	// Decides is set for the click that makes the choice, which the page may answer by leaving.
+	Decides bool
+	Ending  *WidgetEnding
 	// GaveUp is set when the widget cannot do without a step that was not delivered.
 	GaveUp bool
 }
@@ -43,8 +45,8 @@ type FieldReview struct {
 }
 
 // PlanField checks a value and changes nothing.
-func PlanField(ctx context.Context, c Caller, id int, value string) (FieldPlan, error) {
-	return ask[FieldPlan](ctx, c, "fields.plan", id, value)
+func PlanField(ctx context.Context, c Caller, id int, value string, cells bool) (FieldPlan, error) {
+	return ask[FieldPlan](ctx, c, "fields.plan", id, value, cells)
 }
 
 // SetField sets a select or a picker of the browser's own, and returns what it should now show.
@@ -62,9 +64,19 @@ func NextWidgetStep(ctx context.Context, c Caller, delivered bool) (WidgetStep, 
 	return ask[WidgetStep](ctx, c, "fields.nextStep", delivered)
 }
 
+// ListOpened reports whether a field that has been typed into now has a list of options.
+func ListOpened(ctx context.Context, c Caller, id int) (bool, error) {
+	return ask[bool](ctx, c, "fields.listOpened", id)
+}
+
 // ReadField is what a field shows. A toggle shows true, false or mixed.
 func ReadField(ctx context.Context, c Caller, id int, how string) (string, error) {
 	return ask[string](ctx, c, "fields.read", id, how)
+}
+
+// CommitField leaves the focused text field, which reports its change only then. ReviewFields gives it the focus back.
+func CommitField(ctx context.Context, c Caller) error {
+	return c.Call(ctx, "fields.commit", nil)
 }
 
 // ReviewFields reads fields again, and answers in their order.

@@ -81,8 +81,3 @@ func FinishKeys(ctx context.Context, c Caller, typed *string, resumes bool) (Key
 func ReadBackAgain(ctx context.Context, c Caller) (ReadBack, error) {
 	return ask[ReadBack](ctx, c, "keyboard.readBack")
 }
-
-// CommitField makes the focused field report its change.
-func CommitField(ctx context.Context, c Caller) error {
-	return tell(ctx, c, "keyboard.commit")
-}

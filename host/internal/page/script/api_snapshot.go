@@ -16,6 +16,8 @@ type WalkStep struct {
 	Pieces     []struct{ Text, Frame string }
 	Done       bool
 	Title      string
+	// Grids is set once a walk of the document has met a grid or a canvas.
+	Grids bool
 }
 
 // Changes is how a document differs from a client's baseline.

@@ -17,6 +17,9 @@ type Matches struct {
 	}
 	// Nearest mentions what nearly fits a description that nothing fits.
 	Nearest []string
+	// Undrawn is set when a virtual grid must be scrolled before the answer is sure. Why explains a cell that is not there.
+	Undrawn bool
+	Why     string
 }
 
 // Described is an element as a result names it.
@@ -38,6 +41,11 @@ func SearchTarget(ctx context.Context, c Caller, target string, hiddenFiles bool
 	return ask[Matches](ctx, c, "targets.search", sought, hiddenFiles)
 }
 
+// SeekTarget scrolls virtual grids to the row and column that a description names, for that long at most.
+func SeekTarget(ctx context.Context, c Caller, target broker.Description, limit time.Duration) error {
+	return tell(ctx, c, "targets.seek", target, limit.Milliseconds())
+}
+
 // WriteDownEntry takes an element's number, and answers with WrittenDown. It is no function, since its caller does not wait.
 const WriteDownEntry = "written.writeDown"
 
@@ -46,6 +54,16 @@ type WrittenDown struct {
 	Described *broker.Description
 	Selector  string
 	Secret    bool
+	// Was is a field's value.
+	Was string
+}
+
+// Target is the description, else the selector.
+func (w WrittenDown) Target() string {
+	if w.Described != nil {
+		return w.Described.String()
+	}
+	return w.Selector
 }
 
 // DescribeElement fails if the element is stale.

@@ -16,9 +16,17 @@ type PageControl struct {
 
 // PageOfRows is what a table or list shows now.
 type PageOfRows struct {
-	Found, Busy bool
-	Head, Foot  [][]string
-	Rows        []PagedRow
+	// Partial is set for a virtual grid that there was no time to scroll through.
+	Found, Busy, Partial bool
+	Pager                Pager
+	Head, Foot           [][]string
+	Rows                 []PagedRow
+}
+
+// Pager is what a pager says. Zero means that it does not.
+type Pager struct {
+	// Current and Highest are numbers of pages. From is the number of this page's first row, and Total counts all rows.
+	Current, Highest, From, Total int
 }
 
 // PagedRow is a row or an item. An item's Columns name its Cells.
@@ -38,9 +46,9 @@ func PlaceOfRows(ctx context.Context, c Caller, root, control int) (PagedPlace, 
 	return ask[PagedPlace](ctx, c, "turning.placeOfRows", root, control)
 }
 
-// ControlAt looks at that element, or with an element of 0 at the one in the place.
-func ControlAt(ctx context.Context, c Caller, place PagedPlace, element int) (PageControl, error) {
-	return ask[PageControl](ctx, c, "turning.control", place, element)
+// ControlAt looks at that element, or with an element of 0 at the one in the place. Of a numbered pager, it takes the link to the page after that one.
+func ControlAt(ctx context.Context, c Caller, place PagedPlace, element, page int) (PageControl, error) {
+	return ask[PageControl](ctx, c, "turning.control", place, element, page)
 }
 
 // RowsAt reads the rows in a place, without one that holds the control.

@@ -1,7 +1,7 @@
 // Package script holds the script that runs in pages, and is the only way to call it.
 //
 // The sources are the ES modules under src. A debugger can evaluate a script but not import a
-// module, so `go generate` compiles each into a function body under dist, and a document is sent
+// module, so `go generate` compiles each into a function under dist, and a document is sent
 // a module when a call first needs it.
 package script
 
@@ -28,7 +28,7 @@ const (
 
 	// A module is defined once, so that all share its state, and only after all that it imports.
 	linker = `(modules=>{"use strict";` +
-		`const define=(name,imports,body)=>{if(!modules[name]&&imports.every(i=>modules[i]))body(i=>modules[i],e=>{modules[name]=e})};` +
+		`const define=(name,imports,body)=>{if(!modules[name]&&imports.every(i=>modules[i]))modules[name]=body(...imports.map(i=>modules[i]))};` +
 		"\n%sreturn modules})"
 )
 
@@ -57,7 +57,7 @@ func Load(loaded Loaded, group string) string {
 // SerializeFunction declares the function that writes its `this` as JSON, in the page's own world.
 func SerializeFunction() string {
 	_, body := module("dom/serialize")
-	return "function(){let exported;(provide=>{" + body + "})(e=>{exported=e});return exported.serialize.call(this)}"
+	return "function(){return(" + body + ")().serialize.call(this)}"
 }
 
 func define(loaded Loaded, name string) string {
@@ -71,7 +71,7 @@ func define(loaded Loaded, name string) string {
 		definitions.WriteString(define(loaded, imported))
 		imports[i] = strconv.Quote(imported)
 	}
-	fmt.Fprintf(&definitions, "define(%q,[%s],(require,provide)=>{%s});\n", name, strings.Join(imports, ","), body)
+	fmt.Fprintf(&definitions, "define(%q,[%s],%s);\n", name, strings.Join(imports, ","), body)
 	return definitions.String()
 }
 

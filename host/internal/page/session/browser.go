@@ -31,6 +31,8 @@ type Config struct {
 	IdleDetach time.Duration
 	// OnAttachment is told when a tab was attached or detached.
 	OnAttachment func()
+	// Secrets are those that an earlier host learned since the browser started.
+	Secrets []string
 }
 
 // NewBrowser makes a Browser that allows every site.
@@ -38,6 +40,7 @@ func NewBrowser(extension *cdp.Extension, config Config) *Browser {
 	browser := &Browser{Extension: extension, Texts: paging.NewStore(), config: config}
 	browser.fronts.intruders = map[int]chan struct{}{}
 	browser.SetRules(sites.Rules{})
+	browser.secrets.Remember(config.Secrets...)
 	return browser
 }
 

@@ -140,7 +140,7 @@ func (s *Subscription) Effects() Effects {
 		// A new history entry also counts as loading, but keeps the document.
 		loadsAnother := main.Loading && (s.askedToLeave || s.mainRequestID != "")
 		effects.Left = effects.Left || s.loads[main.ID] && (!main.RequestedAt.IsZero() || loadsAnother)
-		effects.Leaving = s.loads[main.ID] && main.Loading && !effects.Committed
+		effects.Leaving = s.loads[main.ID] && loadsAnother && !effects.Committed
 		effects.Outstanding = s.outstanding(a.frames)
 	}
 	return effects
@@ -301,6 +301,11 @@ func (s *Subscription) awaitedDownloads() []string {
 
 // Opened records a tab that this one's page opened.
 func (t *Tab) Opened(id int, url string) {
+	t.mu.Lock()
+	for _, tap := range t.taps {
+		tap.seen.Opened = append(tap.seen.Opened, id)
+	}
+	t.mu.Unlock()
 	t.publish(func(seen *Effects) { seen.Opened = append(seen.Opened, OpenedTab{id, url}) })
 }
 

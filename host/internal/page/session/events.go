@@ -33,6 +33,9 @@ func (t *Tab) apply(sessionID, method string, params json.RawMessage, event cdp.
 	}
 	ended = a.frames.Apply(sessionID, event, time.Now())
 	t.pdfs.note(event)
+	for _, tap := range t.taps {
+		tap.note(a, sessionID, event)
+	}
 	switch e := event.(type) {
 	case *cdp.ConsoleEntry:
 		site := a.frames.AuthorOf(sessionID, e)

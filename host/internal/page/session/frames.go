@@ -98,7 +98,7 @@ func (t *Tab) MarkInstalled(frameID string, world cdp.Context) (known bool, err 
 		a.frames.Update(frameID, func(f *frames.Frame) {
 			if f.World == world {
 				known, f.Installed, err = f.Installed, true, nil
-				t.listenForSecrets(f.SessionID, world)
+				t.listenToScript(f.SessionID, world)
 			}
 		})
 	})

@@ -89,8 +89,8 @@ func (op *Op) FindingUntil(findBy time.Time) *Op {
 // Sent reports whether something that may change the page has gone to it.
 func (op *Op) Sent() bool { return op.progress.sent }
 
-// CountSent adds the input of a batch's step to the batch's.
-func (op *Op) CountSent(step *Op) { op.progress.sent = op.Sent() || step.Sent() }
+// CountSent makes the input of a batch's steps the batch's.
+func (op *Op) CountSent() { op.progress.sent = true }
 
 // Woken reports whether the tab had to be loaded again for this call.
 func (op *Op) Woken() bool { return op.progress.woken }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"yandex-browser-mcp/host/internal/cdp"
+	"yandex-browser-mcp/host/internal/sites"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 	unreadStreamWait = 300 * time.Millisecond
 	smallBody        = 64 << 10
 	maxTracked       = 1000
+	// habitual is how often the page must have sent a request by itself for that to be its habit.
+	habitual = 2
 )
 
 // RequestKey names a request within a tab.
@@ -35,6 +38,8 @@ type request struct {
 	endpoint string
 	// byScript is set for a call to a server, whose failure says something about the action.
 	byScript bool
+	// answered is set once its status has come, and isHabit if the page sends it by itself.
+	answered, isHabit bool
 	// overAt, if set, is when it counts as over without further word.
 	overAt time.Time
 }
@@ -64,6 +69,18 @@ func (t *Tab) RequestsInFlight() (keys []RequestKey) {
 	return keys
 }
 
+// Unanswered lists the endpoints of the page's own site that it has asked, and not heard from yet.
+func (t *Tab) Unanswered() (endpoints []string) {
+	t.inspect(func(a *attachment) {
+		for _, r := range a.requests.inFlight {
+			if !r.answered && !r.isHabit && sites.SameOwner(r.url, a.frames.Main().URL) {
+				endpoints = append(endpoints, r.endpoint)
+			}
+		}
+	})
+	return endpoints
+}
+
 func (h *requestHistory) sent(key RequestKey, e *cdp.RequestSent, listeners []*Subscription) {
 	// Pictures, beacons and streams bring nothing that a report would show. A worker's script has no loader, and no end here.
 	awaited := slices.Contains([]string{"XHR", "Fetch", "Script", "Stylesheet"}, e.Type) && e.LoaderID != ""
@@ -73,19 +90,15 @@ func (h *requestHistory) sent(key RequestKey, e *cdp.RequestSent, listeners []*S
 	if len(h.inFlight)+len(h.habits)+len(h.ownEnded) > maxTracked {
 		*h = *newRequestHistory()
 	}
-	path, _, _ := strings.Cut(e.Request.URL, "?")
-	r := &request{method: e.Request.Method, url: e.Request.URL, endpoint: e.Request.Method + " " + path, byScript: e.Type == "XHR" || e.Type == "Fetch"}
+	r := &request{method: e.Request.Method, url: e.Request.URL, endpoint: endpointOf(e.Request.Method, e.Request.URL), byScript: e.Type == "XHR" || e.Type == "Fetch"}
 	h.inFlight[key] = r
-	origin := maphash.String(h.seed, r.endpoint+string(e.Initiator.Stack))
-	known := h.habits[origin]
-	if time.Since(known.last) > pollMemory {
-		known.count = 0
-	}
+	origin, known := h.habitOf(e)
+	r.isHabit = known.count >= habitual
 	caused := false
 	for _, s := range listeners {
 		// A poll that follows one that ended before the action is also a habit by now, or just begun.
 		renewed := h.ownEnded[r.endpoint].After(s.began) && time.Since(h.ownEnded[r.endpoint]) < pollGap
-		if known.count < 2 && !renewed {
+		if known.count < habitual && !renewed {
 			caused, s.requests[key] = true, r
 			s.seen.AskedForData = s.seen.AskedForData || r.byScript
 		}
@@ -93,6 +106,19 @@ func (h *requestHistory) sent(key RequestKey, e *cdp.RequestSent, listeners []*S
 	if !caused {
 		h.habits[origin] = habit{known.count + 1, time.Now()}
 	}
+}
+
+func (h *requestHistory) habitOf(e *cdp.RequestSent) (origin uint64, known habit) {
+	origin = maphash.String(h.seed, endpointOf(e.Request.Method, e.Request.URL)+string(e.Initiator.Stack))
+	if known = h.habits[origin]; time.Since(known.last) > pollMemory {
+		known.count = 0
+	}
+	return origin, known
+}
+
+func (h *requestHistory) isHabit(e *cdp.RequestSent) bool {
+	_, known := h.habitOf(e)
+	return known.count >= habitual
 }
 
 func (h *requestHistory) ended(key RequestKey, listeners []*Subscription) {
@@ -108,6 +134,7 @@ func (h *requestHistory) answered(key RequestKey, e *cdp.ResponseReceived) {
 	if r == nil {
 		return
 	}
+	r.answered = true
 	header := http.Header{}
 	for name, value := range e.Response.Headers {
 		header.Set(name, value)

@@ -38,6 +38,7 @@ type Tab struct {
 	// actionEnded is when the last one did.
 	actionEnded   time.Time
 	subscriptions []*Subscription
+	taps          []*Tap
 	pdfs          pdfs
 	intercepting  *interception
 	// printedAt is when the page last asked to print.

@@ -16,13 +16,17 @@ type filled struct {
 	given broker.Field
 	script.WidgetEnding
 	script.FieldReview
+	// decided is set once the field has had all the input that gives it its value.
+	decided bool
 }
 
 // review reads every field again, since a later field or a server's answer may have undone it.
 func review(a *act.Action, fields []*filled) error {
 	byDocument := map[*dom.Document][]*filled{}
 	for _, field := range fields {
-		byDocument[field.Doc] = append(byDocument[field.Doc], field)
+		if field.How != asCell {
+			byDocument[field.Doc] = append(byDocument[field.Doc], field)
+		}
 	}
 	for _, group := range byDocument {
 		if err := reviewIn(a, group...); err != nil {
@@ -33,15 +37,23 @@ func review(a *act.Action, fields []*filled) error {
 		if !field.Gone {
 			continue
 		}
-		// A field that was drawn anew is judged in its new element. One that has left, as in a wizard, is not judged.
-		if plan, err := planField(a, field.given); err == nil && plan.How == field.How {
+		// A field that was drawn anew is judged in its new element, and a cell's editor by what the cell shows.
+		plan, err := planField(a, field.given)
+		switch {
+		case err != nil:
+			continue
+		case plan.How == asCell && field.How != "toggle":
+			field.Doc, field.ID, field.How = plan.Doc, plan.ID, "type"
+		case plan.How == field.How:
 			field.fieldPlan = plan
-			if err := reviewIn(a, field); err != nil {
-				return err
-			}
+		default:
+			continue
+		}
+		if err := reviewIn(a, field); err != nil {
+			return err
 		}
 	}
-	return nil
+	return reviewCells(a, fields)
 }
 
 // reviewIn takes fields of one document.
@@ -59,7 +71,7 @@ func reviewIn(a *act.Action, fields ...*filled) error {
 
 // withLatest adds a field, in place of an earlier value for the same one.
 func withLatest(fields []*filled, field *filled) []*filled {
-	same := func(earlier *filled) bool { return earlier.Element() == field.Element() }
+	same := func(earlier *filled) bool { return field.How != asCell && earlier.Element() == field.Element() }
 	return append(slices.DeleteFunc(fields, same), field)
 }
 
@@ -68,9 +80,12 @@ func account(a *act.Action, fields []*filled) error {
 	var lost []string
 	for _, field := range fields {
 		line := strings.TrimSpace(field.Mention + " " + field.Doc.Render(strings.TrimSpace(field.Shows+" "+field.Remark)))
-		if field.Lost {
+		switch {
+		case field.Gone:
+			a.Notes = append(a.Notes, field.Mention+" has left the page, so it was not read again")
+		case field.Lost:
 			lost = append(lost, line)
-		} else if a.Op.Batch == nil || field.Differs || field.Remark != "" {
+		case a.Op.Batch == nil || field.Differs || field.Remark != "":
 			a.Notes = append(a.Notes, line)
 		}
 	}

@@ -14,7 +14,8 @@ import (
 const stepPatience = 1500 * time.Millisecond
 
 // setWidget delivers the inputs that the page script asks for, one at a time, until the widget has its value.
-func setWidget(a *act.Action, plan fieldPlan) (script.WidgetEnding, error) {
+func setWidget(a *act.Action, field *filled) error {
+	plan := field.fieldPlan
 	// What a single click has to remark is moot once the widget has been read back.
 	notes := a.Notes
 	defer func() { a.Notes = notes }()
@@ -23,13 +24,15 @@ func setWidget(a *act.Action, plan fieldPlan) (script.WidgetEnding, error) {
 	for err == nil {
 		switch {
 		case step.Ending != nil:
-			return *step.Ending, nil
+			field.WidgetEnding = *step.Ending
+			return nil
 		case step.GaveUp:
-			return script.WidgetEnding{}, broker.Errorf(broker.NotActionable, "%s is not set: %s", plan.Mention, undelivered.Message)
+			return broker.Errorf(broker.NotActionable, "%s is not set: %s", plan.Mention, undelivered.Message)
 		}
+		field.decided = step.Decides || field.decided && step.Input == "quiet"
 		err = deliver(a, dom.Element{Doc: plan.Doc, ID: step.ID}, step)
 		if err != nil && !broker.HasCode(err, broker.NotActionable) && !broker.HasCode(err, broker.StaleRef) {
-			return script.WidgetEnding{}, err
+			return err
 		}
 		if err != nil {
 			undelivered = broker.AsError(err)
@@ -39,7 +42,7 @@ func setWidget(a *act.Action, plan fieldPlan) (script.WidgetEnding, error) {
 	if coded, ok := errors.AsType[*broker.Error](err); ok && coded.Code == broker.NotActionable && undelivered != nil {
 		err = broker.Errorf(coded.Code, "%s On the way: %s", coded.Message, undelivered.Message)
 	}
-	return script.WidgetEnding{}, err
+	return err
 }
 
 func deliver(a *act.Action, part dom.Element, step script.WidgetStep) error {

@@ -32,6 +32,8 @@ type Facts struct {
 	Exceptions []string
 	// AskedServer is set when the page called its server. Unchanged is set when no document shows any effect.
 	AskedServer, Unchanged bool
+	// OnCanvas is set when a canvas was clicked, whose changes no document shows.
+	OnCanvas bool
 	// InBatch is set for a batch's step, whose Changes are only its messages.
 	InBatch bool
 }
@@ -101,6 +103,8 @@ func (f Facts) Lines() (lines []string, shown [][]int) {
 	case f.AskedServer:
 		// "nothing changed" would invite the agent to send it again.
 		lines = []string{"the page called its server, and shows nothing new"}
+	case f.OnCanvas:
+		lines = []string{"the page's text is as before; what the canvas shows now is seen with browser_screenshot"}
 	default:
 		lines = []string{NothingChanged}
 	}

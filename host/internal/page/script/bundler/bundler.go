@@ -2,6 +2,7 @@
 package bundler
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,7 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -24,7 +25,7 @@ type Module struct {
 	// Name is the path under src without ".js", as are Imports.
 	Name             string
 	Imports, Exports []string
-	// Code is a function body that gets its imports from require(name) and hands its exports to provide(object).
+	// Code is a function that takes the exports of each of Imports, and returns its own.
 	Code string
 }
 
@@ -64,20 +65,32 @@ func Compile(src string) ([]Module, error) {
 	return modules, err
 }
 
+// The only two statements of a module that esbuild leaves, in the form in which it writes them.
+var (
+	importing = regexp.MustCompile(`\bimport(?:(\{[\w$ ,]*\})from)?"([\w/-]+)";`)
+	exporting = regexp.MustCompile(`\bexport(\{[\w$ ,]*\});\n$`)
+	renaming  = regexp.MustCompile(`([\w$]+) as ([\w$]+)`)
+)
+
+// compile turns imports into parameters. esbuild's CommonJS would spell out a function's name at each call, which is a
+// tenth more to send.
 func compile(src, name string) (Module, error) {
-	described, err := build(src, name, api.FormatESModule, `export * from "self"`)
-	if err != nil {
-		return Module{}, err
+	module, err := build(src, name)
+	var parameters []string
+	for _, parts := range importing.FindAllStringSubmatch(module.Code, -1) {
+		parameters = append(parameters, cmp.Or(renaming.ReplaceAllString(parts[1], "$1:$2"), "{}"))
+		module.Imports = append(module.Imports, parts[2])
 	}
-	// Exporting by a call spares each module esbuild's CommonJS helpers.
-	entry := fmt.Sprintf(`import {%[1]s} from "self"; provide({%[1]s})`, strings.Join(described.Exports, ","))
-	module, err := build(src, name, api.FormatCommonJS, entry)
-	module.Exports = described.Exports
+	body, exported := importing.ReplaceAllString(module.Code, ""), "{}"
+	if parts := exporting.FindStringSubmatch(body); parts != nil {
+		body, exported = strings.TrimSuffix(body, parts[0]), renaming.ReplaceAllString(parts[1], "$2:$1")
+	}
+	module.Code = fmt.Sprintf("(%s)=>{%sreturn%s}\n", strings.Join(parameters, ","), body, exported)
 	return module, err
 }
 
-// build bundles an entry that imports the module as "self". What the module imports stays outside.
-func build(src, name string, format api.Format, entry string) (Module, error) {
+// build minifies a module. What it imports stays outside.
+func build(src, name string) (Module, error) {
 	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		if args.Path == "self" {
 			return api.OnResolveResult{Path: filepath.Join(src, name+".js")}, nil
@@ -87,7 +100,7 @@ func build(src, name string, format api.Format, entry string) (Module, error) {
 		return api.OnResolveResult{Path: strings.TrimSuffix(imported, ".js"), External: true}, err
 	}
 	result := api.Build(api.BuildOptions{
-		Stdin: &api.StdinOptions{Contents: entry}, AbsWorkingDir: src, Bundle: true, Format: format, Metafile: true,
+		Stdin: &api.StdinOptions{Contents: `export * from "self"`}, AbsWorkingDir: src, Bundle: true, Format: api.FormatESModule, Metafile: true,
 		MinifyWhitespace: true, MinifySyntax: true, MinifyIdentifiers: true, Charset: api.CharsetUTF8, TsconfigRaw: "{}",
 		Plugins: []api.Plugin{{Name: "modules", Setup: func(b api.PluginBuild) { b.OnResolve(api.OnResolveOptions{Filter: "."}, resolve) }}},
 	})
@@ -95,10 +108,7 @@ func build(src, name string, format api.Format, entry string) (Module, error) {
 		return Module{}, errors.New(strings.Join(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}), ""))
 	}
 	var meta struct {
-		Outputs map[string]struct {
-			Imports []struct{ Path string }
-			Exports []string
-		}
+		Outputs map[string]struct{ Exports []string }
 	}
 	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
 		return Module{}, err
@@ -106,11 +116,6 @@ func build(src, name string, format api.Format, entry string) (Module, error) {
 	module := Module{Name: name, Code: string(result.OutputFiles[0].Contents)}
 	for _, output := range meta.Outputs {
 		module.Exports = output.Exports
-		for _, imported := range output.Imports {
-			module.Imports = append(module.Imports, imported.Path)
-		}
 	}
-	slices.Sort(module.Imports)
-	module.Imports = slices.Compact(module.Imports)
 	return module, nil
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { exists, formatDay, formatIn, parseDay, showsDay } from "../src/widgets/dates.js";
+import { formatDay, formatIn, isImpossibleDay, parseDay, parseRange, showsDay } from "../src/value/dates.js";
 
 const day = { year: 2027, month: 4, day: 3, time: "" };
 
@@ -15,7 +15,15 @@ test("what reads two ways, or is no date, is not read", () => {
   for (const text of ["03/04/2027", "03-04-2027", "03.04.27", "3 мартышки 2027", "Счёт от 03.04.2027"]) {
     assert.equal(parseDay(text), null, text);
   }
-  for (const text of ["2027-02-29", "31.04.2027", "2027-04-03 24:00"]) assert.ok(!exists(parseDay(text)), text);
+  for (const text of ["2027-02-29", "31.04.2027", "2027-04-03 24:00"]) assert.ok(isImpossibleDay(text), text);
+});
+
+test("a period is two days", () => {
+  for (const joint of [" - ", "–", " — ", "-", "..", " ~ ", " по ", " to "]) {
+    assert.deepEqual(parseRange(`01.04.2027${joint}30.04.2027`), ["01.04.2027", "30.04.2027"], joint);
+  }
+  assert.deepEqual(parseRange("с 2027-04-01 по 3 мая 2027"), ["2027-04-01", "3 мая 2027"]);
+  for (const text of ["2027-04-01", "Тула - Омск", "01.04.2027 - срочно"]) assert.equal(parseRange(text), null, text);
 });
 
 test("a format comes only from a hint that leaves no doubt", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sameMeaning, spellings } from "../src/input/meaning.js";
+import { sameMeaning, spellings } from "../src/value/meaning.js";
 
 test("a mask's punctuation, case and invisible marks do not count", () => {
   for (const [held, wanted] of [
@@ -8,6 +8,11 @@ test("a mask's punctuation, case and invisible marks do not count", () => {
     ["1,500.50", "1500,50"],
     ["1\u00a0500,00", "1500"],
     ["−20", "-20"],
+    ["1 500,00 ₽", "1500 руб"],
+    ["1,5 %", "1.5%"],
+    ["15,00 шт", "15 шт"],
+    ["1.500", "1500"],
+    ["2027-04-03", "3 апреля 2027"],
     ["\u2066\u206807\u2069.08.2027\u2069", "07.08.2027"],
     ["07.08.2027", "07082027"],
     ["2", "02"],
@@ -30,6 +35,15 @@ test("a sign, a decimal separator, a line break and the text's own punctuation c
     ["15,00", "1500"],
     ["1500,50", "-1500,50"],
     ["7", "007"],
+    ["15,00 руб", "1500 руб"],
+    ["от 15,00 руб", "от 1500 руб"],
+    ["15%", "1.5%"],
+    ["-500 руб", "500 руб"],
+    ["500 кг", "500 г"],
+    ["$500", "500 ₽"],
+    ["1500", "1.500"],
+    ["2", "1,5"],
+    ["1.12.2026", "11.2.2026"],
     ["1:05", "1,5"],
     ["1:30", "-1,5"],
     ["+7 (791) 234-56-78", "+7 (912) 345-67-89"],

@@ -1,1 +1,2 @@
-export { asksPassword, lookFor, markOld } from "../snapshot/anew.js";
+export { lookFor, markOld } from "../routine/anew.js";
+export { watchErrors } from "../routine/sightings.js";

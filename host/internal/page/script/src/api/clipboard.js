@@ -1,1 +1,2 @@
 export { paste, pasteIntoEditor, takeCopy, tapSource, watchCopy } from "../input/clipboard.js";
+export { lendingSource } from "../input/lent-clipboard.js";

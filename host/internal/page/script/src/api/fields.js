@@ -1,2 +1,2 @@
-export { plan, read, review, set, start } from "../widgets/fields.js";
+export { commit, listOpened, plan, read, review, set, start } from "../form/fields.js";
 export { nextStep } from "../widgets/steps.js";

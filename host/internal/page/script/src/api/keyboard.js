@@ -1,1 +1,1 @@
-export { bar, commit, finish, open, readBack, route, spellNumber } from "../input/keyboard.js";
+export { bar, finish, open, readBack, route, spellNumber } from "../input/keyboard.js";

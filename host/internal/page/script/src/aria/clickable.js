@@ -58,7 +58,7 @@ export function clickability(element, startsPointer, draggable = false) {
   if (!(invites || trigger || listens(element)) || isPageBox(element)) return "";
   if (element instanceof HTMLLabelElement && element.control) return "";
   // The edge of a column or a pane takes presses only to be resized.
-  if (!element.hasChildNodes() && /^(col|row)-resize$/.test(getComputedStyle(element).cursor)) return "";
+  if (!element.hasChildNodes() && isEdge(element)) return "";
   const isRow = element.localName === "tr" || element.getAttribute("role") === "row";
   const { parts, controls, ownText } = contentOf(element, invites || trigger);
   if (parts.length + ownText === 0 && element.firstElementChild && element.clientHeight === 0 && !invites) return "";
@@ -132,6 +132,12 @@ export function looksLikeLink(part, row) {
   if (!(part instanceof HTMLElement) || !WORDS.test(part.textContent ?? "")) return false;
   const marked = part.localName === "a" || getComputedStyle(part).textDecorationLine === "underline";
   return marked && part.textContent?.trim() !== row.textContent?.trim();
+}
+
+/** @param {Element} element */
+function isEdge(element) {
+  if (element.parentElement?.role === "row" && !element.role) return true;
+  return (element.closest("td,th,[role=row]") ? /resize/ : /^(col|row)-/).test(getComputedStyle(element).cursor);
 }
 
 /** @param {Element} element */

@@ -6,8 +6,8 @@ import { isSecretField } from "../dom/secrets.js";
 import { tidy } from "../dom/text.js";
 import { childrenOf, rootOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
+import { isDrawnSelect, nativeSelectBehind, shownValue } from "./field.js";
 import { CONTROL_SELECTOR, controlRole, NAMED_BY_CONTENT, statedRole } from "./roles.js";
-import { isDrawnSelect, nativeSelectBehind, shownValue } from "./widgets.js";
 
 const MAX_DEPTH = 40;
 const MAX_LENGTH = 2000;
@@ -109,7 +109,8 @@ function referencedText(label) {
  */
 export function labelsOf(element) {
   // The labels property searches the whole document, which a long table cannot afford for each row.
-  const wrapper = element.closest("label");
+  const inner = element.closest("label");
+  const wrapper = inner && !inner.textContent?.trim() ? (inner.parentElement?.closest("label") ?? inner) : inner;
   const id = element.getAttribute("id");
   if (!wrapper && !id) return [];
   if (!id) return wrapper?.control === element ? [wrapper] : [];
@@ -230,7 +231,7 @@ function contribution(element, named, depth) {
   const tag = element.localName;
   if (tag === "title") return ` ${element.textContent} `;
   if (tag === "br") return " ";
-  if (tag === "style" || tag === "script" || tag === "noscript" || tag === "desc") return "";
+  if (tag === "iframe" || tag === "style" || tag === "script" || tag === "noscript" || tag === "desc") return "";
   if (element.getAttribute("aria-hidden") === "true" || NESTED_GROUPS.has(statedRole(element))) return "";
   if (statedRole(named) === "menu" && statedRole(element).startsWith("menuitem")) return "";
   const style = getComputedStyle(element);

@@ -114,7 +114,11 @@ export function cellEdge(cell) {
  * @param {Element} cell
  */
 export function isCellControl(cell) {
-  return cell.hasAttribute("tabindex") && ![...cell.querySelectorAll(CONTROL_SELECTOR)].some(isRendered);
+  const parts = [cell, ...[...cell.querySelectorAll("slot")].flatMap((slot) => slot.assignedElements())];
+  return (
+    cell.hasAttribute("tabindex") &&
+    !parts.some((part) => [...part.querySelectorAll(CONTROL_SELECTOR)].some(isRendered))
+  );
 }
 
 /**

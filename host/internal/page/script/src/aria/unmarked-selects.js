@@ -31,8 +31,9 @@ function showsChoice(button) {
 export function tagsBefore(field) {
   if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.autocomplete !== "off") return null;
   const [before, holder] = [field.previousElementSibling, field.parentElement];
-  if (!holder || !before?.matches("ul,ol,:has(> ul:only-child,> ol:only-child)")) return null;
-  return !hasFrame(getComputedStyle(field)) && hasFrame(getComputedStyle(holder)) ? before : null;
+  if (!holder || !before?.matches("ul,ol,[role=listbox],:has(> ul:only-child,> ol:only-child)")) return null;
+  const framed = before.role === "listbox" || hasFrame(getComputedStyle(holder));
+  return framed && !hasFrame(getComputedStyle(field)) ? before : null;
 }
 
 /** @param {CSSStyleDeclaration} style */

@@ -1,24 +1,18 @@
 // The rows of the two kinds of list that can be scrolled through: any blocks, and a table's.
 
-import {
-  CELLS,
-  Columns,
-  cellsOf,
-  columnIndexOf,
-  columnSpanOf,
-  isRow,
-  rowElementsOf,
-  rowIndexOf,
-  rowWriter,
-} from "../aria/tables.js";
 import { tidy } from "../dom/text.js";
 import { childrenOf, closest, contains, isFrame, shadowOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
+import { Columns } from "../table/columns.js";
+import { linesOf } from "../table/lines.js";
+import { canvasAround, columnIndexOf, isRow } from "../table/parts.js";
 import { cellMarkdown, cellText } from "./prose.js";
+import { rowWriter } from "./row-writer.js";
 
 /** @import { Arrive, Piece, Row, Rows } from "./lists.js" */
 /** @import { Scroller } from "./scroller.js" */
 
+const CANVAS_LAG_MS = 300;
 const ITEMS = "li, article, pre, [role=listitem], [role=article], [role=option], [role=treeitem]";
 
 /**
@@ -128,8 +122,9 @@ export class TableRows {
     this.read = format === "markdown" ? cellMarkdown : cellText;
     this.line = rowWriter(format);
     this.columns = new Columns();
-    /** @type {Map<number, Element[]>} The elements of each rendered row, by keyOf. */
-    this.parts = new Map();
+    this.canvas = canvasAround(scroller.root);
+    /** @type {(row: Row, texts: string[]) => void} Told of each row that is written. */
+    this.onRow = () => {};
   }
 
   total() {
@@ -142,46 +137,42 @@ export class TableRows {
   }
 
   rendered() {
-    const { top, height, offset } = this.scroller;
+    const { top, height, offset, root } = this.scroller;
     /** @type {Row[]} */
     const rows = [];
-    this.parts.clear();
-    for (const element of rowElementsOf(this.scroller.root)) {
-      const box = boxOfRow(element);
+    for (const line of linesOf(root)) {
+      const { row: element, index } = line;
+      const box = this.boxOf(line);
       const isFar = box.bottom < top - height || box.top > top + 4 * height;
       if (box.height === 0 || (isFar && contains(this.scroller.scroller, element))) continue;
-      const index = rowIndexOf(element);
-      const pinned =
-        !moves(element, this.scroller) || (element.firstElementChild !== null && isPinned(element.firstElementChild));
+      const pinned = this.canvas
+        ? line.isHead
+        : !moves(element, this.scroller) || (line.isHead && isPinned(element.firstElementChild ?? element));
+      const text = line.parts.map((part) => tidy(part.textContent)).join("") || line.cells.map(cellText).join("");
       rows.push({
         element,
+        line,
         top: box.top + offset,
         height: box.height,
         index,
         moves: !pinned,
-        text: textOfRow(element),
+        text,
+        columns: line.width,
       });
     }
-    const groups = Map.groupBy(rows, (row) => (row.moves || row.index ? this.keyOf(row) : row));
-    const merged = [...groups.values()].map((group) => {
-      const cells = group.flatMap((part) => [...part.element.querySelectorAll(CELLS)]);
-      const columns = cells.reduce((sum, cell) => sum + columnSpanOf(cell), 0);
-      const row = { ...group[0], columns, text: group.map((part) => part.text).join("") };
-      if (row.moves || row.index)
-        this.parts.set(
-          this.keyOf(row),
-          group.map((part) => part.element),
-        );
-      return row;
-    });
-    if (merged.every((row) => row.index)) return merged.sort((a, b) => a.index - b.index);
+    if (rows.every((row) => row.index)) return rows.sort((a, b) => a.index - b.index);
     const rank = (/** @type {Row} */ row) => (row.moves ? 0 : row.top - offset < top + height / 2 ? -1 : 1);
-    return merged.sort((a, b) => rank(a) - rank(b) || a.top - b.top);
+    return rows.sort((a, b) => rank(a) - rank(b) || a.top - b.top);
   }
 
-  /** @param {Row} row */
-  partsOf(row) {
-    return row.moves || row.index ? (this.parts.get(this.keyOf(row)) ?? []) : [row.element];
+  /**
+   * A row of a canvas's accessible copy has no box, so it gets its share of what scrolls, under a pinned head.
+   * @param {import("../table/lines.js").TableLine} line
+   */
+  boxOf(line) {
+    if (!this.canvas) return line.box;
+    const height = this.scroller.scroller.scrollHeight / Math.max(this.total(), 1);
+    return new DOMRect(0, (line.index - 2) * height - this.scroller.offset, 0, height);
   }
 
   /**
@@ -194,9 +185,10 @@ export class TableRows {
     const sideways = sample && this.lacksColumns(sample);
     const table = sideways
       ? yield* this.sweep(rows, sample, sideways, arrive)
-      : rows.map((row) => this.columns.place(this.partsOf(row), this.read));
+      : rows.map(({ line }) => (line ? this.columns.texts(line, this.read) : []));
+    for (const [at, row] of rows.entries()) this.onRow(row, table[at]);
     yield table
-      .filter((cells) => cells.length > 0)
+      .filter((cells, at) => cells.length > 0 && (cells.some(Boolean) || !rows[at].line?.isPadding))
       .map(this.line)
       .join("");
   }
@@ -205,15 +197,25 @@ export class TableRows {
    * Returns the area to scroll sideways if the grid renders only the columns in view.
    * @param {Row} row
    */
-  lacksColumns(row) {
-    const parts = this.partsOf(row);
-    const cells = parts.flatMap(cellsOf);
-    if (!cells.length || !cells.every(columnIndexOf)) return null;
-    const present = cells.reduce((sum, cell) => sum + columnSpanOf(cell), 0);
-    if (present === Number(this.scroller.root.ariaColCount)) return null;
-    const area = parts.map((part) => this.scroller.findSideways(part)).find(Boolean);
-    const width = cells.reduce((sum, cell) => sum + cell.getBoundingClientRect().width, 0);
+  lacksColumns({ line }) {
+    if (!line?.cells.length || !line.cells.every(columnIndexOf)) return null;
+    if (line.width === Number(this.scroller.root.ariaColCount)) return null;
+    const area = line.parts
+      .map((part) => this.scroller.findSideways(this.canvas ? this.scroller.scroller : part))
+      .find(Boolean);
+    const width = line.cells.reduce((sum, cell) => sum + cell.getBoundingClientRect().width, 0);
     return area && width < area.scrollWidth - 20 ? area : null;
+  }
+
+  /**
+   * Whether the columns that are due at this sideways position have been drawn.
+   * @param {Element} area
+   */
+  fillsView(area) {
+    const shown = this.rendered().filter((row) => row.line?.isHead || this.scroller.shows(row));
+    if (!this.canvas) return shown.every(({ line }) => !line?.cells.length || coversView(line.cells, area));
+    // A canvas's copy has no boxes to go by, and follows the picture late.
+    return performance.now() - this.scroller.movedAt > CANVAS_LAG_MS;
   }
 
   /**
@@ -227,40 +229,31 @@ export class TableRows {
   async *sweep(rows, sample, area, arrive) {
     const table = rows.map(() => /** @type {string[]} */ ([]));
     const direction = getComputedStyle(area).direction === "rtl" ? -1 : 1;
+    /** @param {Row} row */
+    const cellsNow = (row, drawn = this.rendered()) =>
+      (
+        drawn.find((other) =>
+          row.moves || row.index ? this.keyOf(other) === this.keyOf(row) : other.element === row.element,
+        ) ?? row
+      ).line?.cells ?? [];
     const isFilled = () => {
-      this.rendered();
-      return rows.every((row) => coversView(this.partsOf(row).flatMap(cellsOf), area));
+      const drawn = this.rendered();
+      return this.canvas ? this.fillsView(area) : rows.every((row) => coversView(cellsNow(row, drawn), area));
     };
     for (let left = 0; ; ) {
       if (Math.abs(area.scrollLeft) !== left) yield* arrive({ left: left * direction }, isFilled);
-      this.rendered();
+      const drawn = this.rendered();
       rows.forEach((row, i) => {
-        for (const cell of this.partsOf(row).flatMap(cellsOf)) table[i][columnIndexOf(cell) - 1] ||= this.read(cell);
+        for (const cell of cellsNow(row, drawn)) table[i][columnIndexOf(cell) - 1] ||= this.read(cell);
       });
       if (left + area.clientWidth >= area.scrollWidth - 1) break;
-      const pinnedWidth = pinnedWidthOf(this.partsOf(sample).flatMap(cellsOf), area);
+      const pinnedWidth = pinnedWidthOf(cellsNow(sample, drawn), area);
       left = Math.min(left + Math.max(area.clientWidth - pinnedWidth, 50), area.scrollWidth - area.clientWidth);
     }
     this.scroller.position.left = 0;
     this.columns.width = table.reduce((width, cells) => Math.max(width, cells.length), this.columns.width);
     return table.map((cells) => Array.from({ length: this.columns.width }, (_, i) => cells[i] ?? ""));
   }
-}
-
-/**
- * A row of a CSS grid has no box of its own.
- * @param {Element} row
- */
-function boxOfRow(row) {
-  const box = row.getBoundingClientRect();
-  return box.height === 0 && getComputedStyle(row).display === "contents"
-    ? (row.firstElementChild?.getBoundingClientRect() ?? box)
-    : box;
-}
-
-/** @param {Element} row */
-function textOfRow(row) {
-  return tidy(row.textContent) || cellsOf(row).map(cellText).join("");
 }
 
 /**

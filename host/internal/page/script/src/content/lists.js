@@ -10,6 +10,7 @@ import { SeenRows } from "./seen-rows.js";
  * A row as it is rendered now.
  * @typedef {object} Row
  * @property {Element} element
+ * @property {import("../table/lines.js").TableLine} [line] in a table
  * @property {number} top measured like scrollTop
  * @property {number} height
  * @property {number} index its place in the list from 1, or 0 where the page does not tell
@@ -42,8 +43,10 @@ export class ListWalk {
   /**
    * @param {Scroller} scroller
    * @param {Rows} rows
+   * @param {{grows?: boolean}} options grows says that its end is waited at, in case more is loaded there
    */
-  constructor(scroller, rows) {
+  constructor(scroller, rows, { grows = true } = {}) {
+    this.grows = grows;
     this.scroller = scroller;
     this.rows = rows;
     this.seenRows = new SeenRows();
@@ -69,7 +72,12 @@ export class ListWalk {
         throw new Failure("stale_ref", "the list left the page while it was being read. Read it again.");
       }
       // What stands under a lazy list must not be read before the list has stopped growing.
-      while (top + 2 * scroller.height >= scroller.end && scroller.end !== this.finalEnd && !this.rows.total())
+      while (
+        this.grows &&
+        top + 2 * scroller.height >= scroller.end &&
+        scroller.end !== this.finalEnd &&
+        !this.rows.total()
+      )
         yield* this.awaitGrowth();
       yield* this.arrive({ top }, () => this.isFilled());
       const { atEnd, end } = scroller;
@@ -138,7 +146,9 @@ export class ListWalk {
   }
 
   shownSigns() {
-    const signs = this.screen.filter((row) => this.isOnScreen(row) && LOADING.test(row.text)).map((row) => row.text);
+    const signs = this.screen
+      .filter((row) => this.scroller.shows(row) && LOADING.test(row.text))
+      .map((row) => row.text);
     const root = this.scroller.root;
     if (root.ariaBusy === "true" || root.querySelector("[aria-busy=true]")) signs.push("aria-busy");
     return signs;
@@ -169,18 +179,15 @@ export class ListWalk {
     if (scroller.end <= end) this.finalEnd = scroller.end;
   }
 
-  /** @param {Row} row */
-  isOnScreen(row) {
-    const top = this.scroller.scroller.scrollTop;
-    return row.moves && row.top + row.height > top && row.top < top + this.scroller.height;
-  }
-
-  /** Whether rows with content reach from the top of the screen to its bottom. */
-  isFilled() {
+  /**
+   * Whether rows with content reach from the top of the screen to its bottom.
+   * @param {{fromAnywhere?: boolean}} options fromAnywhere says that the rows above have not been read
+   */
+  isFilled({ fromAnywhere = false } = {}) {
     const scroller = this.scroller;
     this.screen = this.rows.rendered();
-    const shown = this.screen.filter((row) => this.isOnScreen(row) && row.text);
-    if (shown.length === 0 || this.loadingSigns().length > 0 || this.hasHoles()) return false;
+    const shown = this.screen.filter((row) => this.scroller.shows(row) && row.text);
+    if (shown.length === 0 || this.loadingSigns().length > 0 || (!fromAnywhere && this.hasHoles())) return false;
     const gap = Math.max(scroller.height / 4, Math.min(...shown.map((row) => row.height)));
     const top = scroller.scroller.scrollTop;
     const reachesTop = top <= scroller.origin || shown.some((row) => row.top < top + gap);
@@ -193,7 +200,7 @@ export class ListWalk {
   hasHoles() {
     const usual = this.usualColumns();
     let expected = this.lastIndex + 1;
-    const lastDue = this.screen.findLast((row) => this.isOnScreen(row))?.index ?? 0;
+    const lastDue = this.screen.findLast((row) => this.scroller.shows(row))?.index ?? 0;
     return this.screen
       .filter((row) => row.index > this.lastIndex && row.index <= lastDue)
       .some((row) => row.index !== expected++ || (row.moves && (row.columns ?? 0) < usual));
@@ -210,7 +217,7 @@ export class ListWalk {
     if (!this.screen.every((row) => row.index > 0)) {
       const top = this.scroller.scroller.scrollTop;
       const due = (/** @type {Row} */ row) =>
-        this.isOnScreen(row) || (!row.moves && (atEnd || row.top < top + this.scroller.height / 2));
+        this.scroller.shows(row) || (!row.moves && (atEnd || row.top < top + this.scroller.height / 2));
       return this.seenRows.unseen(this.screen.filter((row) => due(row) && row.text));
     }
     const fresh = [];
@@ -221,7 +228,7 @@ export class ListWalk {
       const follows =
         row.index === this.lastIndex + 1 &&
         (!row.moves || (row.text !== "" && (row.columns ?? 0) >= usual && !LOADING.test(row.text)));
-      if (!follows && !atEnd && !this.isOnScreen(row)) break;
+      if (!follows && !atEnd && !this.scroller.shows(row)) break;
       fresh.push(row);
       this.lastIndex = row.index;
     }

@@ -5,7 +5,7 @@ import { tidy } from "../dom/text.js";
 import { closest, parentOf } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
 
-const PRESSABLE =
+export const PRESSABLE =
   "a, button, input[type=button], input[type=submit], [role=button], [role=link], [tabindex], [onclick]";
 const FORWARD =
   /^(?:(?:go to )?next(?: page)?|(?:load|show) more.*|далее|дальше|впер[её]д|след(?:\.|ующ\S+)?(?: страница)?|(?:показать|загрузить) (?:ещ[её]|больше).*|)\s*[>›»→❯]*$/i;

@@ -1,6 +1,5 @@
 // A page's content, without its controls, as Markdown or plain text.
 
-import { cellsOf, isDataTable, isRow, rowsOf, rowWriter } from "../aria/tables.js";
 import { frameIdOf } from "../dom/frames.js";
 import { FRAME_CLOSE, FRAME_OPEN } from "../dom/markers.js";
 import { isSecretField } from "../dom/secrets.js";
@@ -8,7 +7,12 @@ import { isExponent, printable, tidy } from "../dom/text.js";
 import { Traversal } from "../dom/traversal.js";
 import { isFrame } from "../dom/tree.js";
 import { SHOWN } from "../dom/visibility.js";
+import { Columns } from "../table/columns.js";
+import { ownLinesOf } from "../table/lines.js";
+import { canvasAround, cellsOf, isDataTable, isRow, TABLES } from "../table/parts.js";
+import { markOfCell } from "../table/ticks.js";
 import { escapeMarkdown, fenceFor, imageMarkdown, itemIndent, languageOf, markOf } from "./markdown.js";
+import { rowWriter } from "./row-writer.js";
 import { Writer } from "./writer.js";
 
 /** @import { Level } from "../dom/traversal.js" */
@@ -126,6 +130,8 @@ class Prose extends Traversal {
       return false;
     } else if (isDataTable(element)) {
       this.table = element;
+    } else if (tag === "canvas") {
+      this.table = shown ? element.querySelector(TABLES) : null;
     } else if (isRow(element) && this.stack.length === 0) {
       const cells = cellsOf(element).map(options.markdown ? cellMarkdown : cellText);
       if (cells.length === 0) return false;
@@ -276,7 +282,10 @@ class Prose extends Traversal {
     const caption = table instanceof HTMLTableElement && table.caption && read(table.caption);
     if (caption) writer.write(caption);
     writer.break(2);
-    for (const cells of rowsOf(table, read)) {
+    const columns = new Columns();
+    for (const row of ownLinesOf(table)) {
+      const cells = columns.texts(row, read);
+      if (cells.length === 0) continue;
       for (const line of write(cells).slice(0, -1).split("\n")) {
         writer.write(line);
         writer.break(1);
@@ -340,12 +349,30 @@ export function shortProseOf(element, options) {
 
 /** @param {Element} cell */
 export function cellText(cell) {
-  return shortProseOf(cell, { markdown: false, cell: true });
+  return contentOfCell(cell, { markdown: false, cell: true });
+}
+
+/**
+ * What a column is called, without what is typed in its filter.
+ * @param {Element} cell
+ */
+export function headingText(cell) {
+  const omit = (/** @type {Element} */ part) => part.matches("input,select,textarea");
+  return contentOfCell(cell, { markdown: false, cell: true, omit });
+}
+
+/**
+ * @param {Element} cell
+ * @param {ProseOptions} options
+ */
+function contentOfCell(cell, options) {
+  if (canvasAround(cell)) return tidy(cell.textContent);
+  return shortProseOf(cell, options) || (options.omit ? "" : markOfCell(cell));
 }
 
 /** @param {Element} cell */
 export function cellMarkdown(cell) {
-  return shortProseOf(cell, { markdown: true, cell: true });
+  return contentOfCell(cell, { markdown: true, cell: true });
 }
 
 /**

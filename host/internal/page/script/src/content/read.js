@@ -1,17 +1,20 @@
 // The host's entry points for browser_read.
 
-import { isDataTable, rowsOf, rowWriter, TABLES } from "../aria/tables.js";
 import { Failure } from "../dom/failure.js";
 import { closest, contains, isFrame, queryAll } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
+import { headOf } from "../table/lines.js";
+import { CELLS, canvasAround, isDataTable, TABLES } from "../table/parts.js";
 import { elementOf } from "../track/identity.js";
-import { headTableOf, tableFor, tablesIn, wholeRowsOf } from "./find-table.js";
+import { tableFor, tablesIn, wholeRowsOf } from "./find-table.js";
 import { markupOf } from "./html.js";
 import { blockRows, TableRows } from "./list-rows.js";
 import { ListWalk } from "./lists.js";
 import { pagerNote } from "./pager.js";
-import { cellText, frameMark, proseOf, shortProseOf } from "./prose.js";
+import { cellMarkdown, cellText, frameMark, proseOf, shortProseOf } from "./prose.js";
+import { rowWriter } from "./row-writer.js";
 import { Scroller, scrollingFrameOf } from "./scroller.js";
+import { hasUndrawnColumns, hasUndrawnRows } from "./virtual.js";
 
 /**
  * @typedef {object} Reading
@@ -42,13 +45,27 @@ export function start({ root, format, scroll }) {
   const element = root
     ? elementOf(root)
     : (document.body ?? document.documentElement ?? document.createElement("body"));
-  const surroundings = root || format === "html" || format === "csv" ? new Set() : surroundingsOfContent();
+  const surroundings = root || format === "html" || isTabular(format) ? new Set() : surroundingsOfContent();
   readings.set(
     ++lastReading,
     readingOf(element, format, scroll ?? false, (part) => surroundings.has(part)),
   );
   readings.delete(lastReading - KEPT_READINGS);
   return { id: lastReading, title: document.title, trimmed: surroundings.size > 0 };
+}
+
+/**
+ * JSON, with a row to a line, is for the host's own use.
+ * @param {string} format
+ */
+function isTabular(format) {
+  return format === "csv" || format === "json";
+}
+
+/** @param {Element[]} tables */
+function undrawnNote(tables) {
+  const lacking = tables.some(hasUndrawnRows) ? "rows" : tables.some(hasUndrawnColumns) ? "columns" : "";
+  return lacking && `only the ${lacking} in view are rendered; scroll: true reads the rest`;
 }
 
 /**
@@ -60,19 +77,31 @@ export function start({ root, format, scroll }) {
  */
 function readingOf(root, format, scroll, omit) {
   const options = { markdown: format === "markdown", omit };
-  if (!root.isConnected && format !== "csv") return { pieces: [].values() };
-  const frame = isFrame(root) ? root : format === "csv" ? frameForTable(root) : scroll && scrollingFrameOf(root);
+  if (!root.isConnected && !isTabular(format)) return { pieces: [].values() };
+  const frame = isFrame(root) ? root : isTabular(format) ? frameForTable(root) : scroll && scrollingFrameOf(root);
   if (frame) return { pieces: [frameMark(frame, scroll)].values() };
-  if (format === "csv") return tableReading(tableFor(root), format, scroll);
+  if (isTabular(format)) {
+    const table = tableFor(root);
+    // Rows that are asked for as data are asked for whole.
+    return tableReading(table, format, scroll || (format === "json" && undrawnNote([table]) !== ""));
+  }
+  if (root.matches(CELLS) && format !== "html" && (canvasAround(root) || !root.querySelector("table,p,h1,h2,h3"))) {
+    return { pieces: [(options.markdown ? cellMarkdown : cellText)(root)].values() };
+  }
   if (!scroll && format === "html") return { pieces: markupOf(root) };
   if (!scroll) {
-    if (root.matches(TABLES) && headTableOf(tableFor(root))) return tableReading(tableFor(root), format, false);
+    if (root.matches(TABLES) && headOf(tableFor(root))) return tableReading(tableFor(root), format, false);
     return {
       pieces: proseOf(root, options),
-      shortfall: () => pagerNote(root.matches(TABLES) ? [root] : tablesIn(root)),
+      shortfall: () => {
+        const tables = root.matches(TABLES) ? [root] : tablesIn(root);
+        return undrawnNote(tables) || pagerNote(tables);
+      },
     };
   }
 
+  const painted = format === "html" ? undefined : tablesIn(root).find(canvasAround);
+  if (painted) return tableReading(painted, format, true);
   const scroller = new Scroller(root);
   const table = format === "html" ? null : tableFilling(scroller);
   if (table) return tableReading(table, format, true);
@@ -90,19 +119,15 @@ function readingOf(root, format, scroll, omit) {
  */
 function tableReading(table, format, scroll) {
   const claimed = Number(table.ariaRowCount);
-  if (scroll) {
+  // A canvas's copy is scrolled through by its rows' numbers.
+  if (scroll && (!canvasAround(table) || hasUndrawnRows(table))) {
     const scroller = new Scroller(table);
     const list = new ListWalk(scroller, new TableRows(scroller, format));
     const shortfall = () =>
       list.count < claimed
         ? `scrolling gave ${list.count} of the ${claimed} rows that it claims`
         : list.shortfall() || pagerNote([table]);
-    const head = format === "csv" ? headTableOf(table) : null;
-    async function* pieces() {
-      if (head) yield [...rowsOf(head, cellText)].map(rowWriter(format)).join("");
-      yield* list.pieces();
-    }
-    return { pieces: pieces(), list, shortfall };
+    return { pieces: list.pieces(), list, shortfall };
   }
   let count = 0;
   function* lines() {
@@ -114,7 +139,9 @@ function tableReading(table, format, scroll) {
   }
   const shortfall = () =>
     pagerNote([table]) ||
-    (count < claimed ? `only ${count} of its ${claimed} rows are rendered; scroll: true reads the rest` : "");
+    (count < claimed
+      ? `only ${count} of its ${claimed} rows are rendered; scroll: true reads the rest`
+      : undrawnNote([table]));
   return { pieces: lines(), shortfall };
 }
 

@@ -1,8 +1,10 @@
 // A scrolling area that is wound from end to end and then put back.
 import { nextFrame } from "../dom/clock.js";
 import { closest, isFrame, isSmall, parentOf, queryAll } from "../dom/tree.js";
+import { canvasAround } from "../table/parts.js";
 
 const SLACK = 2;
+const CANVAS_WRAPPERS = 5;
 
 /**
  * @param {Element} element
@@ -43,6 +45,8 @@ function pageScroller() {
  */
 function scrollerFor(root) {
   if (isScroller(root)) return root;
+  const canvas = canvasAround(root);
+  if (canvas) return scrollerOver(canvas) ?? pageScroller();
   const around = closest(root, isScroller) ?? pageScroller();
   const inner = queryAll(root, "*")
     .filter(isScroller)
@@ -50,6 +54,25 @@ function scrollerFor(root) {
   if (!inner) return around;
   const fits = root.getBoundingClientRect().height <= around.clientHeight + inner.clientHeight;
   return fits || inner.scrollHeight > root.scrollHeight ? inner : around;
+}
+
+/**
+ * A grid on a canvas lays an empty area over it, and draws by where that is scrolled to.
+ * @param {Element} canvas
+ */
+function scrollerOver(canvas) {
+  const picture = canvas.getBoundingClientRect();
+  const covers = (/** @type {Element} */ area) => {
+    const box = area.getBoundingClientRect();
+    return (
+      Math.abs(box.top - picture.top) < picture.height / 4 && Math.abs(box.left - picture.left) < picture.width / 4
+    );
+  };
+  for (let box = parentOf(canvas), level = 0; box && level < CANVAS_WRAPPERS; box = parentOf(box), level++) {
+    const found = [box, ...box.querySelectorAll("div")].find((area) => isScroller(area) && covers(area));
+    if (found) return found;
+  }
+  return null;
 }
 
 /**
@@ -76,6 +99,7 @@ export class Scroller {
     this.position = { top: 0, left: 0 };
     /** The least scrollTop, which is negative in a list that grows upwards. */
     this.origin = 0;
+    this.movedAt = 0;
   }
 
   get height() {
@@ -94,7 +118,10 @@ export class Scroller {
 
   get surrounds() {
     return (
-      this.root !== document.body && this.root !== this.scroller && !closest(this.scroller, (e) => e === this.root)
+      !canvasAround(this.root) &&
+      this.root !== document.body &&
+      this.root !== this.scroller &&
+      !closest(this.scroller, (e) => e === this.root)
     );
   }
 
@@ -106,6 +133,12 @@ export class Scroller {
 
   get atEnd() {
     return this.scroller.scrollTop + this.height >= this.end - SLACK;
+  }
+
+  /** @param {import("./lists.js").Row} row */
+  shows(row) {
+    const top = this.scroller.scrollTop;
+    return row.moves && row.top + row.height > top && row.top < top + this.height;
   }
 
   /** Takes the area from the person, and returns the scrollTop at which the content starts. */
@@ -144,6 +177,7 @@ export class Scroller {
   async moveTo(position) {
     this.borrow();
     Object.assign(this.position, position);
+    this.movedAt = performance.now();
     this.scroller.scrollTo({ top: this.position.top, behavior: "instant" });
     this.sideways?.scrollTo({ left: this.position.left, behavior: "instant" });
     await nextFrame();

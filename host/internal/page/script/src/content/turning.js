@@ -1,23 +1,40 @@
 // The host's entry points for reading a table page by page. Each page may be a new document, so
 // nothing is kept here: the host holds places, by which the table and its control are found again.
 
-import { TABLES } from "../aria/tables.js";
 import { Failure } from "../dom/failure.js";
-import { closest, contains, parentOf, queryAll } from "../dom/tree.js";
+import { closest, contains, isSmall, parentOf, queryAll } from "../dom/tree.js";
 import { isVisible } from "../dom/visibility.js";
-import { elementOf, idOf, refMark } from "../track/identity.js";
-import { isHeadRow, tableFor, tablesIn, wholeRowsOf } from "./find-table.js";
+import { TABLES } from "../table/parts.js";
+import { elementOf, refMark } from "../track/identity.js";
+import { contentOf } from "../track/rows.js";
+import { tableFor, tablesIn, wholeRowsOf } from "./find-table.js";
+import { countNear, isPageNumber, linkAfter, PAGER_ELEMENTS, pagerAround, pagesOf } from "./page-numbers.js";
 import { isSpent, labelOf } from "./pager.js";
 import { fieldsOf, itemsOf, listIn, shapeOf } from "./records.js";
+import { hasUndrawnColumns, hasUndrawnRows, Survey } from "./virtual.js";
 
 /**
  * The one, counted from the end, of the visible elements that have this path and name. A list has its items' tag.
- * @typedef {{path: string, name: string, fromEnd: number, count: number, item?: string}} Place
+ * @typedef {{path: string, name: string, fromEnd: number, count: number, item?: string, numbers?: Place, numbered?: boolean}} Place
  * @typedef {{cells: string[], columns?: string[], links: string, element: number}} Row
  */
 
 /** Less text than this near the control is not yet the list that it turns. */
 const CONVINCING_LIST = 60;
+const SWEEP_MS = 15_000;
+
+/** @type {WeakMap<Element, number>} */
+const serials = new WeakMap();
+let lastSerial = 0;
+
+/**
+ * Unlike a ref, it does not pass to a row that only reads the same.
+ * @param {Element} row
+ */
+function serialOf(row) {
+  if (!serials.has(row)) serials.set(row, ++lastSerial);
+  return serials.get(row) ?? 0;
+}
 
 /** @param {Element} element */
 function pathOf(element) {
@@ -71,19 +88,39 @@ function elementIn(place, nameOf) {
   return (all.length === place.count && all[all.length - place.fromEnd]) || null;
 }
 
-/** @param {number} id */
+/**
+ * A page's number stands for its pager, since another number must be pressed each time.
+ * @param {number} id
+ * @returns {Place}
+ */
 export function placeOfControl(id) {
-  return placeOf(elementOf(id), nameOfControl);
+  const given = elementOf(id);
+  const pager = pagerAround(given);
+  const numbers = pager ? placeOf(pager, () => "") : undefined;
+  return { ...placeOf(given, nameOfControl), numbers, numbered: isPageNumber(given) };
 }
 
 /**
  * @param {Place} place
  * @param {number} id the control, where the host has found it by its target
+ * @param {number} page the number of the page that was read last, as far as the host knows
  * @returns {{mark: string, spent: boolean}} no mark if it is gone
  */
-export function control(place, id) {
-  const found = id ? elementOf(id) : elementIn(place, nameOfControl);
+export function control(place, id, page) {
+  const pager = pagerIn(place);
+  let found = id ? elementOf(id) : elementIn(place, nameOfControl);
+  if (place.numbered) found = pager && linkAfter(pager, pagesOf(pager).current || page);
   return { mark: found ? refMark(found) : "", spent: found ? isSpent(found) : false };
+}
+
+/**
+ * Its path may be that of many boxes, of which only pagers have numbers.
+ * @param {Place} place
+ */
+function pagerIn({ numbers }) {
+  const boxes = numbers ? alike(numbers, () => "") : [];
+  const exact = boxes.length === numbers?.count ? boxes[boxes.length - numbers.fromEnd] : null;
+  return exact ?? boxes.findLast((box) => isSmall(box, PAGER_ELEMENTS) && pagesOf(box).current > 0) ?? null;
 }
 
 /**
@@ -129,33 +166,52 @@ export function areTwins(firstId, secondId) {
  */
 function linksOf(row) {
   const links = [row, ...row.querySelectorAll("a[href]")].filter((link) => link instanceof HTMLAnchorElement);
-  return links.map((link) => link.href).join(" ");
+  const keys = contentOf(row).facts.filter(({ kind }) => kind === "key");
+  return [...links.map((link) => link.href), ...keys.map(({ text }) => text)].join(" ");
 }
 
 /**
  * @param {Place} place
  * @param {Place} controlPlace
- * @returns {{found: boolean, busy?: boolean, head?: string[][], rows?: Row[], foot?: string[][]}}
  */
-export function rows(place, controlPlace) {
+export async function rows(place, controlPlace) {
   const source = elementIn(place, nameOfRows);
   if (!source) return { found: false };
   const turner = elementIn(controlPlace, nameOfControl);
   const busy = closest(source, (element) => element.ariaBusy === "true") !== null;
+  const numbers = pagerIn(controlPlace);
+  const near = numbers?.firstElementChild ?? turner;
+  const pager = { ...(numbers && pagesOf(numbers)), ...(near && countNear(near, source)) };
   if (place.item) {
     const records = itemsOf(source, place.item, turner).map((item) => {
       const fields = fieldsOf(item);
-      return { cells: [...fields.values()], columns: [...fields.keys()], links: linksOf(item), element: idOf(item) };
+      return {
+        cells: [...fields.values()],
+        columns: [...fields.keys()],
+        links: linksOf(item),
+        element: serialOf(item),
+      };
     });
-    return { found: true, busy, rows: records.filter((record) => record.cells.length > 0) };
+    return { found: true, busy, pager, rows: records.filter((record) => record.cells.length > 0) };
   }
   /** @type {{head: string[][], rows: Row[], foot: string[][]}} */
   const parts = { head: [], rows: [], foot: [] };
-  for (const { row, cells } of wholeRowsOf(source)) {
+  if (hasUndrawnRows(source) || hasUndrawnColumns(source)) {
+    const survey = Survey.of(source);
+    const deadline = performance.now() + SWEEP_MS;
+    if (!survey.whole) await survey.sweep(() => performance.now() > deadline);
+    for (const [key, { texts, head }] of survey.inOrder()) {
+      if (head) parts.head.push(texts);
+      else if (texts.some(Boolean)) parts.rows.push({ cells: texts, links: "", element: -Math.abs(key) });
+    }
+    return { found: true, busy, pager, partial: !survey.whole, ...parts };
+  }
+  for (const { line, cells } of wholeRowsOf(source)) {
+    const { row } = line;
     if (!cells.some(Boolean) || (turner && contains(row, turner))) continue;
     if (row.parentElement?.localName === "tfoot") parts.foot.push(cells);
-    else if (parts.rows.length === 0 && isHeadRow(row)) parts.head.push(cells);
-    else parts.rows.push({ cells, links: linksOf(row), element: idOf(row) });
+    else if (parts.rows.length === 0 && line.isHead) parts.head.push(cells);
+    else parts.rows.push({ cells, links: linksOf(row), element: serialOf(row) });
   }
-  return { found: true, busy, ...parts };
+  return { found: true, busy, pager, ...parts };
 }

@@ -1,5 +1,6 @@
 // Which fields hold secrets: passwords, card numbers and codes. Their values go to the host alone, which masks them.
 import { queryAll } from "./tree.js";
+import { PASSWORD_LABEL } from "./words.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
@@ -14,7 +15,6 @@ const KEPT_TRACES = 50;
 const HOLDS_TEXT = /^(text|search|tel|number|email|url|hidden|textarea)$/;
 const MARKED = /\b((current|new)-password|cc-number|cc-csc|one-time-code)\b/i;
 const NAMED = /(pass_?(word|wd|phrase)|pwd|(^|[\W_])(pass|parol|cvc|cvv))(\W*\d|[\W_]*(confirm\w*|repeat|again))?\W*$/i;
-const LABELLED = /^\s*((\p{L}+\s+){0,2}(password|passphrase|пароль)|cv[cv]2?(\s*\/\s*cv[cv]2?)?)[\s:*]*$/iu;
 // A shorter value may be the same in two fields by chance.
 const TELLING_LENGTH = 6;
 
@@ -62,7 +62,7 @@ function holdsSecret(field) {
   return (
     (!suggests && MARKED.test(field.getAttribute("autocomplete") ?? "")) ||
     NAMED.test(field.name) ||
-    labelsOf(field).some((label) => LABELLED.test(label)) ||
+    labelsOf(field).some((label) => PASSWORD_LABEL.test(label)) ||
     /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security")) ||
     traces.some((trace) => standsIn(field, trace))
   );

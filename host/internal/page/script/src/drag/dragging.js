@@ -15,8 +15,8 @@ import { isOfKind, kindOf, looksLikeItem, possibleItems, slotFor, wordsOf } from
 // Drag libraries look at the pointer on a timer, commonly every 50 ms, and no event says when they have.
 const DWELL_MS = 70;
 const LONGEST_ANIMATION_MS = 400;
-/** How far into an item the pointer goes: past its middle, and short of its edge. */
-const FAR_SIDE = 0.72;
+/** How far past an item's middle the pointer goes, as a share of the item: at the least, and at the most. */
+const [LEAST_PAST, MOST_PAST] = [0.04, 0.22];
 const NUDGE = 2;
 const QUOTED = 50;
 
@@ -126,14 +126,19 @@ class Drag {
         Math.abs(left - box.left) > box.width / 2
       );
     });
-    const along = forward ? FAR_SIDE : 1 - FAR_SIDE;
+    // Some lists go by the pointer, which must pass the peer's middle. Others go by the lifted item's own middle, which
+    // runs ahead of a grip at its rear, and must not leave the peer.
+    const [start, size] = sideways ? /** @type {const} */ (["x", "width"]) : /** @type {const} */ (["y", "height"]);
+    const ahead = (own[start] + own[size] / 2 - this.grip[start] - this.grip[size] / 2) / box[size];
+    const direction = forward ? 1 : -1;
+    const along = 0.5 + direction * Math.min(MOST_PAST, Math.max(LEAST_PAST, (0.5 - direction * ahead) / 2));
     // Across the list the pointer keeps its place on the item, so that the item stays in line.
     const across = (/** @type {number} */ offset, /** @type {number} */ size) =>
       Math.min(0.9, Math.max(0.1, offset / size || 0.5));
     const x = sideways ? along : across(this.grip.x + this.grip.width / 2 - own.x, own.width);
     return approach(
       { x: box.x + box.width * x, y: box.y + box.height * (sideways ? 0.5 + (along - 0.5) / 2 : along) },
-      forward ? 1 : -1,
+      direction,
     );
   }
 

@@ -1,8 +1,8 @@
 // Finds a point at which the mouse reaches an element.
 
+import { isDrawnSelect, pressesWidget, widgetBox } from "../aria/field.js";
 import { labelsOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled } from "../aria/roles.js";
-import { isDrawnSelect, pressesWidget, widgetBox } from "../aria/widgets.js";
 import { nextFrame } from "../dom/clock.js";
 import { Failure } from "../dom/failure.js";
 import { frameIdOf, ownerOf } from "../dom/frames.js";
@@ -29,7 +29,7 @@ const LARGEST_SCREENSHOT = 2000;
 /**
  * @param {number} id
  * @param {{enabled?: boolean, scroll?: boolean}} needs scroll moves the element into view even if this frame shows it
- * @returns {Promise<{points: Point[], mention: string, scrolled: boolean, intoFrame: boolean}>}
+ * @returns {Promise<{points: Point[], mention: string, scrolled: boolean, intoFrame: boolean, onCanvas: boolean}>}
  */
 export async function aim(id, needs) {
   const element = elementOf(id);
@@ -56,7 +56,13 @@ export async function aim(id, needs) {
   }
   if (found?.points.length) {
     const intoFrame = found.points.some(isOnFrame);
-    return { points: found.points, mention: mention(element), scrolled, intoFrame };
+    return {
+      points: found.points,
+      mention: mention(element),
+      scrolled,
+      intoFrame,
+      onCanvas: isOnCanvas(found.points[0]),
+    };
   }
   if (!found?.cover) throw refusal("is outside the viewport, and scrolling does not bring it in.");
   if (contains(found.cover, element)) throw refusal("does not take the mouse: the page has made it inert.");
@@ -145,7 +151,9 @@ export function reaches(element, hit) {
   if (!hit) return false;
   if (isDrawnSelect(element) && contains(widgetBox(element), hit)) return pressesWidget(element, hit);
   const surface = [element, ...standInsOf(element)].find((candidate) => contains(candidate, hit));
-  if (!surface) return isDecoration(element, hit);
+  // Text that a slot shows counts as its host's to the mouse.
+  if (!surface && [...hit.childNodes].some((node) => node instanceof Text && contains(element, node))) return true;
+  if (!surface) return isDecoration(element, hit) || isPaneOver(element, hit);
   // The middle of a row may be its Delete button.
   const inner = closest(hit, (part) => part === surface || controlRole(part));
   return (
@@ -153,6 +161,23 @@ export function reaches(element, hit) {
     inner === element ||
     (inner !== null && (inner === repeatedChild(surface) || onlyWraps(surface, inner)))
   );
+}
+
+/**
+ * A canvas often takes the mouse through an empty, clear pane that lies over it.
+ * @param {Element} canvas
+ * @param {Element} hit
+ */
+function isPaneOver(canvas, hit) {
+  if (canvas.localName !== "canvas" || controlRole(hit) || isFrame(hit) || hit.textContent?.trim()) return false;
+  const near = contains(parentOf(parentOf(canvas) ?? canvas) ?? canvas, hit) && !contains(hit, canvas);
+  return near && getComputedStyle(hit).backgroundColor === "rgba(0, 0, 0, 0)";
+}
+
+/** @param {Point} point */
+function isOnCanvas({ x, y }) {
+  const [top, ...under] = document.elementsFromPoint(x, y);
+  return top?.localName === "canvas" || under.some((one) => one.localName === "canvas" && !top.textContent?.trim());
 }
 
 /**
@@ -253,7 +278,11 @@ export function atPoint(point) {
   const hit = elementAt(point.x, point.y) ?? document.documentElement;
   if (!hit) throw new Failure("not_actionable", "the frame is still empty. Wait until it has loaded.");
   const element = controlAround(hit) ?? hit;
-  const found = { id: idOf(element), mention: isPageBox(element) ? "the page" : mention(element) };
+  const found = {
+    id: idOf(element),
+    mention: isPageBox(element) ? "the page" : mention(element),
+    onCanvas: isOnCanvas(point),
+  };
   if (!isFrame(hit)) return found;
   return { ...found, frame: frameIdOf(hit), point: mapPoint(frameMatrix(hit).inverse(), point) };
 }

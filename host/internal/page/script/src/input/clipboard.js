@@ -1,7 +1,16 @@
 // Pastes without the person's clipboard, and sees what a copy puts there without reading it.
 import { nextFrame, nextTask } from "../dom/clock.js";
 import { isSecretField } from "../dom/secrets.js";
-import { editableAround, focusedOrBody, isCanvasSheet, isCodeEditor, isProxy, isTextField } from "./editable.js";
+import { gridCellAround } from "../table/selection.js";
+import {
+  catchesKeys,
+  editableAround,
+  focusedOrBody,
+  isCanvasSheet,
+  isCodeEditor,
+  isProxy,
+  isTextField,
+} from "./editable.js";
 import { admitsPaste } from "./keyboard.js";
 
 // An editor may clean a paste up for a while before it shows.
@@ -18,13 +27,57 @@ let copied = null;
 export function paste(text) {
   if (!admitsPaste()) return true;
   const element = focusedOrBody();
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", isCanvasSheet(element) ? asRange(text) : text);
-  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if (!element.dispatchEvent(event)) return true;
+  if (isCanvasSheet(element) || catchesKeys(element) || gridCellAround(element) === element) {
+    return pasteAsSheet(isCanvasSheet(element) ? asRange(text) : text);
+  }
+  if (sendClipboardEvent("paste", text).taken) return true;
   // An editor may move the focus to an unseen box, and read from there what the browser then pastes.
   const catcher = focusedOrBody() === element ? null : editableAround(focusedOrBody());
   return catcher !== null && isProxy(catcher) && document.execCommand("insertText", false, text);
+}
+
+/**
+ * @param {"paste" | "copy"} type
+ * @param {string} [text]
+ */
+function sendClipboardEvent(type, text) {
+  const clipboardData = new DataTransfer();
+  if (text !== undefined) clipboardData.setData("text/plain", text);
+  const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return { taken: !focusedOrBody().dispatchEvent(event), clipboardData };
+}
+
+/**
+ * Sheets wait for the shortcut before they believe the event. A real one would reach the person's own clipboard.
+ * @param {"v" | "c"} key
+ * @param {string} [text]
+ */
+function sendShortcut(key, text) {
+  const letter = key.toUpperCase();
+  const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+  const keyCode = letter.charCodeAt(0);
+  const init = { key, code: `Key${letter}`, keyCode, which: keyCode, [modifier]: true };
+  const send = (/** @type {string} */ type) =>
+    focusedOrBody().dispatchEvent(
+      new KeyboardEvent(type, { ...init, bubbles: true, cancelable: true, composed: true }),
+    );
+  const sent = send("keydown") ? sendClipboardEvent(key === "v" ? "paste" : "copy", text) : null;
+  send("keyup");
+  return sent;
+}
+
+/**
+ * @param {string} text
+ * @returns {boolean} whether the page took it
+ */
+export function pasteAsSheet(text) {
+  return sendShortcut("v", text)?.taken ?? true;
+}
+
+/** What the page puts into the event of a copy, or null if it copies in another way. */
+export function copyAsSheet() {
+  const data = sendShortcut("c")?.clipboardData;
+  return data?.types.length ? { text: data.getData("text/plain"), html: data.getData("text/html") } : null;
 }
 
 /**

@@ -5,6 +5,7 @@ import { Failure } from "../dom/failure.js";
 import { closest, focusedElement, queryAll } from "../dom/tree.js";
 import { isRendered, SHOWN, visibilityInPage } from "../dom/visibility.js";
 import { mention } from "../snapshot/controls.js";
+import { catchesKeysOfGrid } from "../table/selection.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
 
@@ -60,14 +61,27 @@ export function editableFor(element) {
  */
 export function isProxy(editable) {
   if (hasEditContext(editable) || visibilityInPage(editable) !== SHOWN) return true;
-  const { width, height } = editable.getBoundingClientRect();
-  return width <= 2 || height <= 2;
+  const { x, y, width, height } = editable.getBoundingClientRect();
+  if (width <= 2 || height <= 2) return true;
+  const isSunk = closest(editable, (part) => Number(getComputedStyle(part).zIndex) < 0) !== null;
+  return (
+    isSunk && document.elementsFromPoint(x + width / 2, y + height / 2).some((part) => part.localName === "canvas")
+  );
 }
 
 /** @param {Element} editable */
 export function isCodeEditor(editable) {
   const mayBe = hasEditContext(editable) || (editable instanceof HTMLTextAreaElement && isProxy(editable));
-  return mayBe && !isCanvasSheet(editable);
+  return mayBe && !catchesKeys(editable);
+}
+
+/**
+ * Whether the element is an unseen field that takes the keys for the selected cell of a grid or sheet.
+ * @param {Element} element
+ */
+export function catchesKeys(element) {
+  const editable = editableAround(element);
+  return editable !== null && isProxy(editable) && (isCanvasSheet(editable) || catchesKeysOfGrid(editable));
 }
 
 /** @param {Element} focused */

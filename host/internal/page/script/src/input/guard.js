@@ -4,7 +4,8 @@
 import { contains, elementAt } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
 import { mention } from "../snapshot/controls.js";
-import { elementOf, liveElement } from "../track/identity.js";
+import { cellAround } from "../table/parts.js";
+import { elementOf, idOf, liveElement } from "../track/identity.js";
 import { mutationListeners } from "../track/mutations.js";
 import { reaches } from "./aim.js";
 import { editableAround, focusedOrBody } from "./editable.js";
@@ -37,6 +38,8 @@ class Guard {
   constructor(id, clicks) {
     this.id = id;
     this.element = id ? elementOf(id) : null;
+    const cell = clicks > 1 ? cellAround(this.element) : null;
+    this.cellLooks = cell && looksOf(cell);
     this.clicksLeft = clicks;
     this.clicks = clicks;
     this.presses = 0;
@@ -108,12 +111,22 @@ class Guard {
     const hit = elementAt(event.clientX, event.clientY);
     if (!this.element || !hit) return false;
     // The first click of two may have drawn the same thing anew.
+    if (event.type === "pointerdown" && this.presses > 0) this.followCell(hit);
     const live = liveElement(this.id);
     if (live && event.type === "pointerdown" && this.presses > 0) this.element = live;
     if (live !== this.element || !reaches(live, hit)) return false;
     // A closed shadow root or pointer capture makes the target an ancestor of what was hit.
     const target = event.composedPath()[0];
     return target instanceof Element && (contains(target, hit) || reaches(this.element, target));
+  }
+
+  /**
+   * A grid may answer a click by drawing all its cells anew, which leaves no row to know this one by.
+   * @param {Element} hit
+   */
+  followCell(hit) {
+    const cell = this.element?.isConnected ? null : cellAround(hit);
+    if (cell && looksOf(cell) === this.cellLooks) this.id = idOf(cell);
   }
 
   /** @returns {Verdict} */
@@ -146,6 +159,12 @@ class Guard {
     if (contains(element, focused) && (editableAround(focused) || focused.ariaExpanded === "true")) return true;
     return this.reacted && element.ariaExpanded === "true";
   }
+}
+
+/** @param {Element} cell */
+function looksOf(cell) {
+  const { x, y } = cell.getBoundingClientRect();
+  return [Math.round(x), Math.round(y), cell.textContent, cell.parentElement?.textContent].join();
 }
 
 /**

@@ -1,6 +1,6 @@
 // Puts the focus and the caret where keys should go, and says what became of them.
 
-import { controlRole, isDisabled } from "../aria/roles.js";
+import { CONTROL_SELECTOR, controlRole, isDisabled } from "../aria/roles.js";
 import { nextFrame } from "../dom/clock.js";
 import { Failure } from "../dom/failure.js";
 import { frameIdOf } from "../dom/frames.js";
@@ -8,13 +8,17 @@ import { isSecretField } from "../dom/secrets.js";
 import { closest, contains, isFrame, queryAll } from "../dom/tree.js";
 import { isPageBox, isRendered } from "../dom/visibility.js";
 import { mention } from "../snapshot/controls.js";
+import { fieldsInCell, gridCellAround, isSelected, selectedBeside } from "../table/selection.js";
 import { elementOf, idOf, watchedElement } from "../track/identity.js";
+import { spellings } from "../value/meaning.js";
 import { nextBox } from "./code-boxes.js";
 import {
+  catchesKeys,
   checkWritable,
   editableAround,
   editableFor,
   focusedOrBody,
+  isCanvasSheet,
   isCodeEditor,
   isPressedByKeys,
   isProxy,
@@ -24,7 +28,6 @@ import {
   textIn,
 } from "./editable.js";
 import { isTwin, KeyGuard } from "./key-guard.js";
-import { spellings } from "./meaning.js";
 import { compare, showsText } from "./read-back.js";
 import { noteReadBack } from "./trail.js";
 import { valueFor } from "./values.js";
@@ -33,6 +36,7 @@ import { valueFor } from "./values.js";
 
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,video,audio,[tabindex]";
 // A page may format a value a moment after the key.
+const SELECTING_MS = 600;
 const LATE_FRAMES = 3;
 
 /** @type {KeyGuard | null} */
@@ -41,6 +45,9 @@ let guard = null;
 let around = null;
 /** @type {{id: number, fields: WeakRef<Element>[], typed: string} | null} The last text that was read back, and where. */
 let lastText = null;
+
+/** @type {Element | null} The grid's cell that the next keys are for. */
+let aimedCell = null;
 
 /**
  * Says how keys can reach a target, and changes nothing.
@@ -51,6 +58,10 @@ let lastText = null;
 export function route(id, typing) {
   const target = id ? elementOf(id) : (document.body ?? document.documentElement);
   if (isFrame(target)) return { frame: frameIdOf(target) };
+  const cell = gridCellAround(target);
+  aimedCell = cell && !controlRole(target).replace("gridcell", "") && fieldsInCell(cell).length === 0 ? cell : null;
+  // A grid's keys go to its selection, which only the mouse is sure to move.
+  if (aimedCell && !isSelected(aimedCell) && !aimedCell.querySelector(CONTROL_SELECTOR)) return { click: true };
   if (!typing && (target.matches(FOCUSABLE) || target === document.body)) return { id: idOf(target) };
   const editable = editableFor(target);
   if (editable && typing && !mayUnlockOnFocus(editable)) checkWritable(editable);
@@ -82,6 +93,9 @@ function notForText(element) {
  * @param {{typing?: boolean, roams?: boolean, caret: Caret}} use
  */
 export async function open(id, use) {
+  // A grid may move its selection some time after the click.
+  const limit = performance.now() + SELECTING_MS;
+  while (selectedInstead() && performance.now() < limit) await nextFrame();
   const { typing, caret } = use;
   replaceGuard(null);
   const wanted = id ? /** @type {HTMLElement} */ (elementOf(id)) : null;
@@ -91,9 +105,12 @@ export async function open(id, use) {
   if (wanted?.isConnected) elementOf(id);
   const element = focusedOrBody();
   const editable = editableAround(element);
+  checkSelection();
   if (typing && isPressedByKeys(element)) throw notForText(element);
   if (typing && editable) checkWritable(editable);
-  if (caret === "all" && !editable) {
+  // A selected cell is replaced by whatever is typed, and Control+A there would select the whole sheet.
+  const atCell = catchesKeys(element) || (gridCellAround(element) === element && element.ariaSelected === "true");
+  if (caret === "all" && !editable && !atCell) {
     throw new Failure(
       "not_actionable",
       `the focus is on ${mention(element)}, not in editable text, where replacing could wipe everything. Target a field.`,
@@ -101,7 +118,7 @@ export async function open(id, use) {
   }
   const proxy = editable !== null && isProxy(editable);
   // An input mask fills an empty field on focus, and puts the caret where typing must start.
-  const placed = caret === "caret" || !editable || (!proxy && (wasEmpty || placeCaret(editable, caret)));
+  const placed = caret === "caret" || !editable || atCell || (!proxy && (wasEmpty || placeCaret(editable, caret)));
   replaceGuard(new KeyGuard(element, use));
   around = editable && !proxy ? aroundSelection(editable, placed && caret !== "all" ? "caret" : caret) : null;
   return {
@@ -118,6 +135,26 @@ export async function open(id, use) {
     // Boxes and sheets often pass the focus on in a timer, which a burst of keys would outrun.
     slow: Boolean(typing) && (!editable || nextBox(element) !== null),
   };
+}
+
+/** The cell that its grid has selected in place of the one that the keys are for. */
+function selectedInstead() {
+  const cell = aimedCell;
+  const marked = cell?.isConnected ? selectedBeside(cell) : [];
+  const other = marked.find((one) => one !== cell);
+  // A calendar marks the chosen day, and a list all the cells of the chosen row.
+  const isRow = cell && marked.includes(cell) && other?.parentNode === cell.parentNode;
+  return isRow || cell?.querySelector("button") ? undefined : other;
+}
+
+function checkSelection() {
+  const other = selectedInstead();
+  aimedCell = null;
+  if (!other) return;
+  throw new Failure(
+    "not_actionable",
+    `the grid keeps ${mention(other)} selected, which would get the keys, so none was sent.`,
+  );
 }
 
 /** Holds back every key, in a frame other than the one that they are for. */
@@ -169,7 +206,7 @@ async function focus(element) {
   await new Promise((resolve) => setTimeout(resolve));
   const focused = focusedOrBody();
   // A placeholder field may give way to the real one, which was not there before.
-  const handedOver = !element.isConnected && editableAround(focused);
+  const handedOver = !isRendered(element) && editableAround(focused);
   if (contains(element, focused) || handedOver) return;
   throw new Failure(
     "not_actionable",
@@ -204,6 +241,12 @@ export async function finish(typed, resumes) {
   if (stop || !element) return counted;
   const focused = focusedOrBody();
   const movedTo = focused === element || focused === document.body ? "" : mention(focused);
+  if (typed && catchesKeys(element) && textIn(element).includes(typed) && (await staysUnseen(element))) {
+    throw new Failure(
+      "not_actionable",
+      `the keys went to ${mention(element)}, which nobody sees, and no cell's editor opened. Set the cell with browser_fill.`,
+    );
+  }
   let fields = [...boxes, element].flatMap((field) => editableAround(field) ?? []);
   // An editor with a field for each block makes new blocks of a paste, and moves on to the last.
   if (
@@ -225,6 +268,12 @@ export async function finish(typed, resumes) {
     movedTo,
     ...(await readBack()),
   };
+}
+
+/** @param {Element} catcher */
+async function staysUnseen(catcher) {
+  for (let frames = 0; frames < LATE_FRAMES; frames++) await nextFrame();
+  return focusedOrBody() === catcher && isProxy(catcher) && !isCanvasSheet(catcher);
 }
 
 /** Compares the last text with what its field holds now. */
@@ -249,12 +298,4 @@ export async function readBack() {
   if (comparison.wrong) return { ...comparison, spellings: replaced && !isSecretField(field) ? spellings(typed) : [] };
   if (fields.length === 1 && isTextField(field) && !isProxy(field)) noteReadBack(field);
   return comparison;
-}
-
-/** A text field reports its change only when it loses the focus. */
-export function commit() {
-  const element = focusedOrBody();
-  if (!isTextField(element)) return;
-  element.blur();
-  if (focusedOrBody() === document.body) element.focus({ preventScroll: true });
 }

@@ -2,8 +2,8 @@
 import { isSecretField } from "../dom/secrets.js";
 import { quote } from "../dom/text.js";
 import { parentOf } from "../dom/tree.js";
+import { sameMeaning, visibleText } from "../value/meaning.js";
 import { isCodeEditor, isProxy, isTextField, textIn } from "./editable.js";
-import { sameMeaning, visibleText } from "./meaning.js";
 
 /**
  * What surrounded the selection that the text replaced, or null where the page does not say.

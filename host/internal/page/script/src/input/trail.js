@@ -3,6 +3,7 @@
 import { CONTROL_SELECTOR } from "../aria/roles.js";
 import { closest, contains, isSmall, parentOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
+import { SEARCHES } from "../dom/words.js";
 import { controlAround } from "../snapshot/controls.js";
 import { splitOff } from "../snapshot/diff.js";
 import { areAlike } from "../snapshot/line-boxes.js";
@@ -16,7 +17,6 @@ const EVENTS = [...UNWRITTEN, ..."pointerover pointerdown keydown focusin focuso
 const DRAWN = "canvas,video,audio,embed,object";
 const SUGGESTS = `[type=search],[role=searchbox],[role=combobox],[role=combobox] *,[role=search] *,search *,\
 [aria-autocomplete]:not([aria-autocomplete=none]),[aria-haspopup]:not([aria-haspopup=false])`;
-const SEARCH_WORDS = /поиск|найти|search/i;
 const OPENS = "[aria-haspopup]:not([aria-haspopup=false],[aria-expanded=true]),[role=menuitem][aria-expanded=false]";
 const LARGEST_ROW = 80;
 
@@ -131,7 +131,7 @@ export class Trail {
     const last = this.last;
     if (!last?.isConnected) return null;
     if (!typed) return last.closest(OPENS) ?? itemWithHiddenMenu(last);
-    const searches = SEARCH_WORDS.test(`${last.getAttribute("placeholder")} ${last.ariaLabel}`);
+    const searches = SEARCHES.test(`${last.getAttribute("placeholder")} ${last.ariaLabel}`);
     return contentOf(last) !== "" && (searches || last.matches(SUGGESTS)) ? last : null;
   }
 }

@@ -1,6 +1,8 @@
 // Reads the values of browser_fill into the forms that inputs take.
 import { Failure } from "../dom/failure.js";
 import { quote } from "../dom/text.js";
+import { formatDay, parseDay } from "../value/dates.js";
+import { parse } from "../value/value.js";
 
 /**
  * @param {string} value
@@ -17,7 +19,7 @@ export function badValue(value, why) {
 export function valueFor(input, given) {
   const text = given.trim();
   if (text === "" && !/range|color/.test(input.type)) return "";
-  const value = parse(input.type, text);
+  const value = spell(input.type, text);
   // A spare input knows the calendar and the limits as well as the real one does.
   const spare = document.createElement("input");
   spare.type = input.type === "range" ? "number" : input.type;
@@ -34,45 +36,56 @@ export function valueFor(input, given) {
  * @param {string} type
  * @param {string} text
  */
-function parse(type, text) {
+function spell(type, text) {
   switch (type) {
     case "date":
-      return date(text);
-    case "time":
-      return time(text);
     case "datetime-local": {
-      const [day, ...rest] = text.split(/[T,\s]+/);
-      if (rest.length === 0) throw badValue(text, "has no time. Write it as 2027-04-03 18:00.");
-      return `${date(day)}T${time(rest.join(" "))}`;
+      const day = dayOf(text);
+      if (type !== "date" && !day.time) throw badValue(text, "has no time. Write it as 2027-04-03 18:00.");
+      if (type === "date" && /[1-9]/.test(day.time))
+        throw badValue(text, "has a time, and the field takes only a date.");
+      return formatDay(type === "date" ? { ...day, time: "" } : day, "YYYY-MM-DD");
     }
+    case "time":
+      return timeOf(text);
     case "month":
-      return text.replace(/^(\d\d?)\.(\d{4})$/, (_, month, year) => `${year}-${two(month)}`);
+      return text.replace(/^(\d\d?)\.(\d{4})$/, (_, month, year) => `${year}-${month.padStart(2, "0")}`);
     case "color":
       return colour(text);
     case "number":
     case "range":
-      if (/^-?[1-9]\d{0,2},\d{3}$/.test(text)) throw badValue(text, "reads two ways. Write it as 1234 or 1.234.");
-      return text.replace(/\s/g, "").replace(",", ".").replace("−", "-");
+      // Zeros at either end stay, since they may be a code's or the currency's.
+      return /^-?\d*\.?\d+(e[-+]?\d+)?$/i.test(text) ? text : numberOf(text);
     default:
       return text;
   }
 }
 
+/**
+ * A number as programs write it.
+ * @param {string} text
+ */
+export function numberOf(text) {
+  const { kind, key, other } = parse(text.trim().replace(/^0+(?=\d)/, ""));
+  if (kind !== "number") throw badValue(text, "is not a number.");
+  if (other) throw badValue(text, "reads two ways. Write it as 1234 or 1.234.");
+  const zeros = /[.,](\d+)$/.exec(text.trim())?.[1] ?? "";
+  return key.includes(".") && zeros.startsWith(key.split(".")[1]) ? `${key.split(".")[0]}.${zeros}` : key;
+}
+
 /** @param {string} text */
-function date(text) {
-  const dotted = /^(\d\d?)\.(\d\d?)\.(\d{4})$/.exec(text);
-  const iso = /^(\d{4})-(\d\d?)-(\d\d?)$/.exec(text);
-  const [year, month, day] = dotted?.slice(1).reverse() ?? iso?.slice(1) ?? [];
-  if (year) return `${year}-${two(month)}-${two(day)}`;
-  const fault = /^\d\d?[/-]\d\d?[/-]\d+$/.test(text) ? "may have the day or the month first" : "is not a date";
+export function dayOf(text) {
+  const day = parseDay(text);
+  if (day) return day;
+  const fault = parse(text).other ? "may have the day or the month first" : "is not a possible date";
   throw badValue(text, `${fault}. Write it as 2027-04-03, or day first with dots, as 03.04.2027.`);
 }
 
 /** @param {string} text */
-function time(text) {
-  const [, hour, rest] = /^(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)$/.exec(text) ?? [];
-  if (!hour) throw badValue(text, "is not a time. Write it on the 24-hour clock, as 18:30.");
-  return two(hour) + rest;
+export function timeOf(text) {
+  const { kind, key } = parse(text);
+  if (kind !== "time") throw badValue(text, "is not a time. Write it on the 24-hour clock, as 18:30.");
+  return key.replace(/:00$/, "");
 }
 
 /** @param {string} text */
@@ -80,9 +93,4 @@ function colour(text) {
   const digits = /^#?([\da-f]{6}|[\da-f]{3})$/i.exec(text)?.[1];
   if (!digits) throw badValue(text, "is not a colour. Write it as #ff8800.");
   return `#${digits.length === 3 ? digits.replace(/./g, "$&$&") : digits}`;
-}
-
-/** @param {string} digits */
-function two(digits) {
-  return digits.padStart(2, "0");
 }

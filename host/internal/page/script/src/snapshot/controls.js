@@ -1,9 +1,10 @@
 // How a control is written: role "name" [ref], then its value and state.
 
 import { chosenState, isBoldRow, swatchColour } from "../aria/appearance.js";
+import { captionOf } from "../aria/caption.js";
+import { FIELDS, isDrawnSelect, nativeSelectBehind, shownValue } from "../aria/field.js";
 import { authorsNameOf, contentText, iconOf, iconState, labelsOf, nameOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled, isEditingHost, statedRole } from "../aria/roles.js";
-import { isDrawnSelect, nativeSelectBehind, shownValue } from "../aria/widgets.js";
 import { isSecretField } from "../dom/secrets.js";
 import { quote, shorten, tidy } from "../dom/text.js";
 import { closest, isAlike, isFrame, isSmall, rootOf } from "../dom/tree.js";
@@ -42,7 +43,7 @@ export function controlText(element, role, name) {
  * @param {string} role
  * @param {string} name
  */
-function hintOf(element, role, name) {
+export function hintOf(element, role, name) {
   const isField = !/button|link|clickable|menuitem|tab/.test(role);
   const icon = iconOf(element);
   if (role.endsWith("cell") || WORDS.test(name)) return icon;
@@ -76,6 +77,7 @@ export function mention(element) {
   const role = controlRole(element);
   const kind = role || (isFrame(element) ? "frame" : statedRole(element).replace(/[^a-z]/g, "") || element.localName);
   let name = nameOf(element, role);
+  if (!LETTERS.test(name) && element.matches(FIELDS) && !element.closest("td")) name = captionOf(element) || name;
   if (!name && !role && element instanceof HTMLElement && isSmall(element, 200)) name = tidy(element.innerText);
   return name ? `${kind} ${quote(name, BRIEF_NAME)} ${refMark(element)}` : `${kind} ${refMark(element)}`;
 }

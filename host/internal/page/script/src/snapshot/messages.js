@@ -21,6 +21,7 @@ import { areAlike, boxOf, isDialog } from "./line-boxes.js";
 const LONGEST_MESSAGE = 400;
 const LONGEST_UNMARKED = 8;
 const LARGEST_MESSAGE = 30;
+const TALLEST_STACK = 4;
 const NARROWEST_BAR = 3;
 const FIELDS = "input,select,textarea";
 const FAILURE = `ошибк|не удал[ао]сь|невозможно|неверн|некорректн|недопустим|не (сохран|отправл|добавл|созда|удал)[её]?н|\
@@ -67,14 +68,33 @@ export function messageIn(lines, index) {
   if ((line.controls?.length ?? 0) > 2 || line.text.length > 2 * LONGEST_MESSAGE || isDialog(line.node)) return null;
   const box = boxOf(lines, index);
   const prose = proseOf(box);
-  const words = line.controls || line.node instanceof Element ? wordsOf(prose) : plainOf(line);
+  return messageOf(line.controls || line.node instanceof Element ? wordsOf(prose) : plainOf(line), prose, box);
+}
+
+/** @param {string} text */
+export function speaksOfSuccess(text) {
+  return TELLS_OF_SUCCESS.test(text);
+}
+
+/** @param {string} text */
+export function tellsOfFailure(text) {
+  return TELLS_OF_FAILURE.test(text);
+}
+
+/**
+ * @param {string} words
+ * @param {Node[]} prose
+ * @param {Node} box
+ * @returns {Message | null}
+ */
+export function messageOf(words, prose, box) {
   if (!/\p{L}{2}/u.test(words) || isDataRow(box)) return null;
 
-  const frames = framesOf(prose[0] ?? line.node, box);
-  const listed = frames.some(isOneOfMany);
+  const frames = framesOf(prose[0] ?? box, box);
+  const listed = frames.some((frame) => isOneOfMany(frame) && !isInStack(frame));
   const role = frames.map(liveRoleOf).find(Boolean);
   const painted = colourOfText(prose, box) ?? (listed ? null : frames.map(colourOfBox).find(Boolean));
-  const said = TELLS_OF_FAILURE.test(words) ? "error" : TELLS_OF_SUCCESS.test(words) ? "confirmation" : null;
+  const said = toneOfWords(words);
   const length = words.split(" ").length;
   if (!said && tellsOfProgress(words)) return role ? { tone: "notice", words, box } : null;
   // One coloured word is a badge, and an asterisk opens a form's legend.
@@ -93,7 +113,7 @@ export function messageIn(lines, index) {
  * The visible text in a box, but for that of its controls.
  * @param {Node} box
  */
-function proseOf(box) {
+export function proseOf(box) {
   const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
   const texts = [];
   for (let node = box instanceof Text ? box : walker.nextNode(); node && texts.length < 12; node = walker.nextNode()) {
@@ -104,12 +124,12 @@ function proseOf(box) {
 }
 
 /** @param {Node[]} texts */
-function wordsOf(texts) {
+export function wordsOf(texts) {
   return tidy(texts.map((text) => text.nodeValue).join(" "));
 }
 
 /** @param {Node} box */
-function isDataRow(box) {
+export function isDataRow(box) {
   return (
     box instanceof Element && box.matches("tr,[role=row]") && box.childElementCount > 1 && !box.querySelector(FIELDS)
   );
@@ -138,6 +158,25 @@ function isOneOfMany(element) {
   const isItem = element.classList.length > 0 || element.matches("li,tr,article");
   const siblings = [element.previousElementSibling, element.nextElementSibling];
   return isItem && siblings.some((sibling) => areAlike(element, sibling) && sibling?.textContent?.trim());
+}
+
+/** @param {string} words */
+function toneOfWords(words) {
+  return TELLS_OF_FAILURE.test(words) ? "error" : TELLS_OF_SUCCESS.test(words) ? "confirmation" : null;
+}
+
+/**
+ * A few notices of one colour stand together, and one of them says what that colour does.
+ * @param {Element} element
+ */
+function isInStack(element) {
+  const tone = element.matches("li,tr,article") ? null : colourOfBox(element);
+  const siblings = tone ? [...(element.parentElement?.children ?? [])] : [];
+  const stack = siblings.filter((other) => other === element || areAlike(element, other));
+  const isNotice = (/** @type {Element} */ one) => one.childElementCount === 0 && colourOfBox(one) === tone;
+  return (
+    stack.length <= TALLEST_STACK && stack.every(isNotice) && stack.some((one) => toneOfWords(one.textContent) === tone)
+  );
 }
 
 /** @param {Element} element */

@@ -4,9 +4,6 @@ import { isBoldRow, stateInClass } from "../aria/appearance.js";
 import { clickability, listens, looksLikeLink } from "../aria/clickable.js";
 import { isDropArea, offersDrag, sortsChildren } from "../aria/draggable.js";
 import { hasClickableShapes, isLargeDrawing, isOneOfManyShapes } from "../aria/drawings.js";
-import { contentText, labelsOf, nameOf, onlyNamesField, statedName } from "../aria/names.js";
-import { CONTROL_SELECTOR, controlRole, isEditingHost, NAMED_BY_CONTENT, statedRole } from "../aria/roles.js";
-import { cellEdge, isCellControl, isListRow, isPlainRow, repeatsTitle } from "../aria/row-layout.js";
 import {
   drawnSelectFor,
   drawsToggle,
@@ -16,7 +13,10 @@ import {
   isHiddenHelper,
   isInnerToggle,
   isPopup,
-} from "../aria/widgets.js";
+} from "../aria/field.js";
+import { contentText, labelsOf, nameOf, onlyNamesField, statedName } from "../aria/names.js";
+import { CONTROL_SELECTOR, controlRole, isEditingHost, NAMED_BY_CONTENT, statedRole } from "../aria/roles.js";
+import { cellEdge, isCellControl, isListRow, isPlainRow, repeatsTitle } from "../aria/row-layout.js";
 import { frameIdOf } from "../dom/frames.js";
 import { areasOf } from "../dom/imagemaps.js";
 import { REF_CLOSE } from "../dom/markers.js";
@@ -24,7 +24,7 @@ import { selectorOf } from "../dom/selectors.js";
 import { isExponent, printable, quote, shorten, tidy } from "../dom/text.js";
 import { Traversal } from "../dom/traversal.js";
 import { focusedElement, isFrame, isSmall, parentOf, shadowOf } from "../dom/tree.js";
-import { CLIPPED, isPageBox, isRendered, SHOWN } from "../dom/visibility.js";
+import { CLIPPED, isPageBox, isRendered, isVisible, SHOWN } from "../dom/visibility.js";
 import { refMark } from "../track/identity.js";
 import { controlText, isStoodInFor, repeatedChild, showsValue } from "./controls.js";
 
@@ -63,10 +63,15 @@ const LONGEST_NAME = 200;
 const INLINE_ROLES = new Set(["link", "button", "clickable"]);
 const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 const PICTURES = new Set(["canvas", "video", "audio", "embed", "object"]);
-const MANY_ROWS = 10;
 const CLINGS = /^[.,;:!?)\]»]/;
 const LIVE_ROLES = new Set(["status", "alert"]);
 const WORDS = /[\p{L}\p{N}]/u;
+
+/**
+ * Most pages have no grid, so what writes one is sent only once a walk has met one.
+ * @type {{met?: boolean, write?: (outline: Outline, element: Element, place: Place) => boolean}}
+ */
+export const grids = {};
 
 /** @extends {Traversal<Place>} */
 export class Outline extends Traversal {
@@ -144,6 +149,10 @@ export class Outline extends Traversal {
    */
   describe(element, style, sight, place, parent) {
     const stated = statedRole(element);
+    if (/grid|^table$|^row$/.test(stated) || element.localName === "canvas") {
+      grids.met = true;
+      if (grids.write?.(this, element, place)) return null;
+    }
     const role = controlRole(element, stated);
     if (place.muted && !place.widget && (stated === "menu" || stated === "listbox")) {
       Object.assign(place, { muted: false, pointer: false });
@@ -261,8 +270,6 @@ export class Outline extends Traversal {
       return null;
     } else if (tag === "dialog" || stated === "dialog" || stated === "alertdialog") {
       if (seen()) this.ownLine(named("dialog", element), element, place);
-    } else if (/^(grid|treegrid|table)$/.test(stated) && Number(element.ariaRowCount) > MANY_ROWS && !place.row) {
-      this.ownLine(`${named(stated, element)} (${Number(element.ariaRowCount)} rows in all)`, element, place);
     } else if (place.breaks && !place.row && scrolls(element, style)) {
       this.ownLine(named("scrollable", element), element, place);
     }
@@ -386,7 +393,9 @@ export class Outline extends Traversal {
       this.control(control, controlRole(control), { ...place, breaks: false });
       place.muted = true;
     } else if (isRendered(drawnSelectFor(control) ?? control) && controlRole(control)) {
-      place.muted ||= nameOf(control, "").includes(tidy(label.firstChild?.textContent)) && !namedApart(control, label);
+      const names = nameOf(control, "").includes(tidy(label.firstChild?.textContent)) && !namedApart(control, label);
+      // An input that only screen readers get is not written, and its label must be.
+      place.muted ||= names && !(control.matches("input[readonly]") && !isVisible(control));
     }
     return place;
   }
@@ -474,6 +483,7 @@ export class Outline extends Traversal {
       if (hasCells) this.writeApart("|", row, place);
       const word = row.ariaSelected === "true" ? "selected" : stateInClass(row);
       if (word && !/ (current|selected)\b/.test(this.line.controls?.join() ?? "")) this.writeApart(word, row, place);
+      if (Number(row.ariaLevel) > 1) this.writeApart(`level ${Number(row.ariaLevel)}`, row, place);
       if (isBoldRow(row)) this.writeApart("bold", row, place);
       if (place.area) this.writeControl(areaText(row, place), row, place);
     }
@@ -560,7 +570,7 @@ export class Outline extends Traversal {
  * @param {string} kind
  * @param {Element} element
  */
-function named(kind, element) {
+export function named(kind, element) {
   const name = nameOf(element, kind);
   return name ? `${kind} ${quote(name, LONGEST_NAME)} ${refMark(element)}` : `${kind} ${refMark(element)}`;
 }

@@ -6,7 +6,7 @@ import { Baseline, outlineInView } from "./baseline.js";
 import { setBaseline } from "./client-baselines.js";
 import { Coverage } from "./coverage.js";
 import { Context } from "./find-context.js";
-import { FOCUS_MARK } from "./outline.js";
+import { FOCUS_MARK, grids } from "./outline.js";
 import { ScreenCoverage, selectionLine } from "./screen.js";
 
 /**
@@ -19,7 +19,7 @@ import { ScreenCoverage, selectionLine } from "./screen.js";
 
 /** Lines, then the frame whose content follows them. @typedef {{text: string, frame?: string}} Piece */
 
-/** @typedef {{walk: number, step: number, pieces: Piece[], done: boolean, title: string}} Step */
+/** @typedef {{walk: number, step: number, pieces: Piece[], done: boolean, title: string, grids?: boolean}} Step */
 
 const KEPT_WALKS = 16;
 // Bounds one call, so that the page stays responsive and a deadline can end a walk.
@@ -87,7 +87,7 @@ export function next(id, after, want) {
   const selection = coverage.done && walk.showsSelection && selectionLine();
   if (selection) texts.push(selection);
   if (texts.length > 0) pieces.push({ text: texts.join("\n") });
-  walk.last = { walk: id, step: after + 1, pieces, done: coverage.done, title: document.title };
+  walk.last = { walk: id, step: after + 1, pieces, done: coverage.done, title: document.title, grids: grids.met };
   return walk.last;
 }
 

@@ -1,8 +1,9 @@
 // Finds elements by the role and name that a snapshot prints for them.
+import { captionOf } from "../aria/caption.js";
 import { clickability } from "../aria/clickable.js";
+import { FIELDS, isInnerToggle } from "../aria/field.js";
 import { contentText, iconOf, nameOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole } from "../aria/roles.js";
-import { isInnerToggle } from "../aria/widgets.js";
 import { fold } from "../dom/text.js";
 import { DIALOG } from "../track/captions.js";
 
@@ -54,6 +55,16 @@ export function namesOf(element, role) {
  */
 export function plainName(name) {
   return name.replace(/(\s*(\(\d+\+?\)|\[\w\]|[*:]))+$/, "") || name;
+}
+
+/**
+ * Whether a field has those words as the caption beside it.
+ * @param {Element} element
+ * @param {string} wanted folded
+ */
+export function hasCaption(element, wanted) {
+  const isField = element.matches(`${FIELDS},[aria-expanded]`) && !/checkbox|radio|switch/.test(controlRole(element));
+  return isField && plainName(fold(captionOf(element))) === plainName(wanted);
 }
 
 /**

@@ -4,6 +4,7 @@ import { isSecretField } from "../dom/secrets.js";
 import { fold } from "../dom/text.js";
 import { closest, contains, isSmall, parentOf } from "../dom/tree.js";
 import { isPageBox, isVisible } from "../dom/visibility.js";
+import { splitLineAround } from "../table/split.js";
 import { DIALOG, HEADING } from "../track/captions.js";
 import { fieldValue, isRowLike, rowAround } from "../track/rows.js";
 
@@ -28,7 +29,14 @@ export function narrow(elements, words, roots) {
     }
   }
   const found = holdersOf(words, roots).flatMap(({ holder, whole }) => {
+    const split = splitLineAround(holder);
+    if (split) {
+      const members = split.cells.flatMap((cell) => byBox.get(cell) ?? []);
+      if (members.length > 0) return [{ box: split.row, members, whole }];
+    }
     const box = closest(holder, (part) => byBox.has(part));
+    // The other rows of a grid are no part of this one, whatever holds them.
+    if (split && box && contains(split.table, box) && !contains(split.row, box)) return [];
     const members = box ? membersOf(box, holder, byBox.get(box) ?? []) : [];
     return box && members.length > 0 ? [{ box, members, whole }] : [];
   });
@@ -97,6 +105,15 @@ function underHeading(heading, box, elements) {
 }
 
 /**
+ * Finds the words in a folded text. "Счёт 81" is not in "Счёт 810", nor in "Счёт 81-2".
+ * @param {string} words
+ */
+export function patternFor(words) {
+  const escaped = fold(words).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  return new RegExp(String.raw`(?<![\p{L}\p{N}][-./]?)${escaped}(?![-/]?[\p{L}\p{N}]|[.,]\d)`, "u");
+}
+
+/**
  * The innermost visible elements that say the words, hold them as a value, or are named by them.
  * @param {string} words
  * @param {Root[]} roots
@@ -104,9 +121,7 @@ function underHeading(heading, box, elements) {
 function holdersOf(words, roots) {
   const wanted = fold(words);
   if (!wanted) return [];
-  const escaped = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  // "Счёт 81" is not in "Счёт 810", nor in "Счёт 81-2".
-  const pattern = new RegExp(String.raw`(?<![\p{L}\p{N}][-./]?)${escaped}(?![-/]?[\p{L}\p{N}]|[.,]\d)`, "u");
+  const pattern = patternFor(words);
   const longest = wanted.split(" ").reduce((a, b) => (b.length > a.length ? b : a));
   /** @type {Map<Element, boolean>} */
   const holders = new Map();
@@ -121,8 +136,8 @@ function holdersOf(words, roots) {
     for (const field of root.querySelectorAll("input:not([type=checkbox],[type=radio]),textarea,select")) {
       if (fieldValue(field) && !isSecretField(field)) offer(field, fieldValue(field));
     }
-    for (const named of root.querySelectorAll("[aria-label],[aria-labelledby],img[alt]")) {
-      offer(named, statedName(named) || (named.getAttribute("alt") ?? ""));
+    for (const named of root.querySelectorAll("[aria-label],[aria-labelledby],img[alt],button[title]")) {
+      offer(named, statedName(named) || (named.getAttribute("alt") ?? named.getAttribute("title") ?? ""));
     }
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {

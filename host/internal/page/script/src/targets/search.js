@@ -1,5 +1,7 @@
 // Finds what a description, a text= or a CSS target names in this document.
 
+import { captionedBy } from "../aria/caption.js";
+import { drawnSelectFor, FIELDS } from "../aria/field.js";
 import { contentText, nameOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
 import { nextFrame } from "../dom/clock.js";
@@ -10,18 +12,30 @@ import { fold } from "../dom/text.js";
 import { closest, contains, elementAt, parentOf, rootsIn } from "../dom/tree.js";
 import { CLIPPED, isRendered, isVisible, SHOWN, visibilityInPage } from "../dom/visibility.js";
 import { controlAround, isStoodInFor, mention } from "../snapshot/controls.js";
+import { canvasAround } from "../table/parts.js";
+import { isCopied } from "../table/split.js";
 import { POPUP } from "../track/captions.js";
 import { besideOf, elementOf, idOf } from "../track/identity.js";
 import { currentMoment } from "../track/moment.js";
 import { nextChange, version } from "../track/mutations.js";
-import { hasName, withRole } from "./roles-and-names.js";
+import { cellNameOf, cellsNamed, hasColumn, partsOfRows, whyNoCell } from "./cells.js";
+import { hasCaption, hasName, withRole } from "./roles-and-names.js";
 import { boxesWith, narrow } from "./scopes.js";
+import { pendingSearches } from "./seek.js";
 
 const LISTED = 5;
 const CHECKED = 200;
 const NAMED_BY_ATTRIBUTE = "[aria-label],[aria-labelledby],[title],[placeholder],[alt],input";
 
-/** @typedef {{role: string, name: string, in: string[] | null}} Described */
+/**
+ * @typedef {object} Described
+ * @property {string} role
+ * @property {string} name
+ * @property {string[] | null} in
+ * @property {string} [selector] stands for the role and name
+ * @property {string} [cell] the column of the cell that it is in
+ * @property {string} [row] "first" or "last"
+ */
 
 /**
  * @param {string | Described} target
@@ -33,9 +47,13 @@ export function search(target, hiddenFiles) {
   let candidates;
   if (typeof target !== "string") candidates = described(target, rootsIn(document));
   else candidates = text === undefined ? select(target) : withText(text);
+  const cellName = typeof target === "string" ? null : cellNameOf(target);
   const { matches, rank } = best(candidates, text, hiddenFiles);
+  const unsure = typeof target !== "string" && (cellName !== null || matches.length === 0 || Boolean(target.row));
   return {
     rank,
+    undrawn: unsure && pendingSearches(target).length > 0,
+    why: cellName && matches.length === 0 && cellsNamed(cellName).length === 0 ? whyNoCell(cellName) : "",
     nearest: matches.length === 0 && typeof target !== "string" ? nearestTo(target) : [],
     count: matches.length,
     hidden: matches.length === 0 ? candidates.length : 0,
@@ -50,16 +68,34 @@ export function search(target, hiddenFiles) {
  * @param {import("./scopes.js").Root[]} roots
  * @returns {Element[]}
  */
-export function described({ role, name, in: places }, roots) {
+export function described(target, roots) {
+  const { role, name, selector, cell, row } = target;
   const wanted = fold(name);
-  const scopes = [...(places ?? [])];
+  const scopes = [...(target.in ?? [])];
+  const cellName = cellNameOf(target);
+  /** @type {Element[] | null} */
+  let boxes = cellName && cellsNamed(cellName);
+  // Where no column has that heading, a cell is named by its own text.
+  if (cellName && !cell && (boxes?.length || row || hasColumn(cellName))) return boxes ?? [];
+  if (!cell) boxes = row ? partsOfRows({ words: scopes, end: row }) : null;
   const inScope = (/** @type {Element[]} */ found) =>
-    scopes.reduceRight((left, words) => narrow(left, words, roots), found);
+    cell || row
+      ? found.filter((element) => boxes?.some((box) => contains(box, element)))
+      : scopes.reduceRight((left, words) => narrow(left, words, roots), found);
+  if (selector) return inScope(select(selector));
+  if (!role && !name && (cell || row)) return boxes ?? [];
   if (!role && !name) return inScope(boxesWith(scopes.shift() ?? "", roots));
-  if (!role) return inScope(wanted ? namedOrSaying(wanted, roots).filter((one) => isCalled(one, wanted)) : []);
+  if (!role) {
+    const saying = wanted ? namedOrSaying(wanted, roots).filter((one) => isCalled(one, wanted)) : [];
+    // A field's label may end in a colon or an asterisk.
+    const fields = roots.flatMap((root) => [...root.querySelectorAll(FIELDS)]);
+    return inScope([...new Set([...saying, ...fields.filter((one) => hasName(one, controlRole(one), wanted))])]);
+  }
   const all = roots.flatMap((root) => withRole(role, root));
   const named = inScope(all.filter((one) => !name || hasName(one, role, wanted)));
-  if (!NAMED_BY_CONTENT.has(role) || named.some(isVisible)) return named;
+  if (!name || named.some(isVisible)) return named;
+  const captioned = inScope(all.filter((one) => isRendered(one) && hasCaption(one, wanted)));
+  if (!NAMED_BY_CONTENT.has(role) || captioned.length > 0) return [...new Set([...named, ...captioned])];
   // A person, and a row in a snapshot, call a control by the words on it and not by its label for screen readers.
   const shows = (/** @type {Element} */ one) => one.hasAttribute("aria-label") && fold(contentText(one)) === wanted;
   return [...new Set([...named, ...inScope(all.filter(shows))])];
@@ -90,7 +126,13 @@ export function best(candidates, text, hiddenFiles) {
   /** @type {Element[]} */
   let matches = [];
   for (const element of candidates) {
-    if (isVisible(element) || isStoodInFor(element) || (hiddenFiles && element.matches("input[type=file]"))) {
+    if (isCopied(element)) continue;
+    if (
+      isVisible(element) ||
+      isPaintedCell(element) ||
+      isStoodInFor(element) ||
+      (hiddenFiles && element.matches("input[type=file]"))
+    ) {
       matches.push(element);
     }
     // A popup is drawn last, after however long a list.
@@ -115,6 +157,15 @@ export function best(candidates, text, hiddenFiles) {
   );
   const exact = matches.filter((element) => isCalled(element, wanted));
   return exact.length > 0 ? { matches: exact, rank: front + 1 } : { matches, rank: front };
+}
+
+/**
+ * A canvas's cell can be read and filled, though it has no box.
+ * @param {Element} element
+ */
+function isPaintedCell(element) {
+  const canvas = element.matches("td,[role=gridcell]") && canvasAround(element);
+  return canvas ? isVisible(canvas) : false;
 }
 
 /**
@@ -156,9 +207,9 @@ function isCalled(element, wanted) {
  */
 function distinct(matches, byText) {
   return matches.filter((element) => {
-    if (controlRole(element)) return true;
-    const control = controlAround(element);
-    if (control && matches.includes(control)) return false;
+    if (controlRole(element)) return !matches.some((other) => other === drawnSelectFor(element));
+    const control = controlAround(element) ?? (byText && matches.length > 1 ? captionedBy(element) : null);
+    if (control && matches.some((other) => other !== element && control.contains(other))) return false;
     return !byText || !matches.some((other) => other !== element && contains(element, other));
   });
 }
@@ -220,7 +271,8 @@ function startPattern(squeezed) {
  * @param {string} squeezed
  */
 function elementSaying(node, own, squeezed) {
-  const parent = parentOf(node);
+  // A slot has no box to click.
+  const parent = closest(node, (box) => box.localName !== "slot");
   if (!parent || /^(script|style|title|option|textarea)$/.test(parent.localName)) return null;
   let speaker = own === squeezed && isWholeLabel(node) ? parent : null;
   for (let element = /** @type {Element | null} */ (parent); element && !speaker; element = parentOf(element)) {
@@ -258,7 +310,7 @@ function partOfControl(element) {
   const control = controlAround(element);
   if (!control) return element;
   const label = closest(element, (ancestor) => ancestor instanceof HTMLLabelElement);
-  if (label && !control.contains(element)) return isRendered(control) || isStoodInFor(control) ? control : element;
+  if (label && !control.contains(element)) return isVisible(control) || isStoodInFor(control) ? control : element;
   return NAMED_BY_CONTENT.has(controlRole(control)) ? control : element;
 }
 

@@ -1,7 +1,8 @@
 // The words above an element that say what it is for: headings, a dialog's title, a lone card's first words.
+
+import { widgetBox } from "../aria/field.js";
 import { statedName } from "../aria/names.js";
 import { controlRole, statedRole } from "../aria/roles.js";
-import { isDrawnSelect, widgetBox } from "../aria/widgets.js";
 import { isForm } from "../dom/clobbered-forms.js";
 import { tidy } from "../dom/text.js";
 import { childrenOf, isSmall, parentOf } from "../dom/tree.js";
@@ -25,7 +26,7 @@ const SIBLINGS_BACK = 8;
 const HEADER_ELEMENTS = 30;
 const CARD_ELEMENTS = 40;
 const QUESTION_TEXTS = 4;
-const CAPTION_LENGTH = 200;
+const CAPTION_LENGTH = 1000;
 
 /** @type {Surroundings} */
 const NOWHERE = { captions: [], path: "", layer: "page" };
@@ -116,15 +117,15 @@ function captionText(heading) {
  * @param {boolean} [known] it had a lead, and its box may have grown since
  */
 export function leadOf(element, known) {
-  // What a drawn select shows before its input is its value.
-  const part = isDrawnSelect(element) ? widgetBox(element) : element;
+  // What a field's own box shows before its input is its value, or a hint that goes at the first key.
+  const part = widgetBox(element);
   const isCard = known ? isGrownCard : isSmallCard;
   for (let box = parentOf(part); box && !isPageBox(box) && isCard(box); box = parentOf(box)) {
     // A bar that opens with a button is a toolbar, whose words are news such as "Saved".
-    const words = plainTexts(box, part, 1, true)[0];
+    const words = plainNodes(box, part, 1, true)[0];
     if (words) return words;
   }
-  return "";
+  return null;
 }
 
 const isSmallCard = forTheMoment((box) => isSmall(box, CARD_ELEMENTS));
@@ -139,14 +140,23 @@ function wordsBefore(box, part) {
 }
 
 /**
+ * @param {Element} box
+ * @param {Element | null} end
+ * @param {number} wanted
+ */
+function plainTexts(box, end, wanted) {
+  return plainNodes(box, end, wanted).map((node) => tidy(node.substringData(0, CAPTION_LENGTH)));
+}
+
+/**
  * The first texts in a box that are no control's own, up to an element in it.
  * @param {Element} box
  * @param {Element | null} end
  * @param {number} wanted
  * @param {boolean} [beforeButtons]
  */
-function plainTexts(box, end, wanted, beforeButtons) {
-  /** @type {string[]} */
+function plainNodes(box, end, wanted, beforeButtons) {
+  /** @type {Text[]} */
   const texts = [];
   /**
    * @param {Element} parent
@@ -156,7 +166,7 @@ function plainTexts(box, end, wanted, beforeButtons) {
     for (const node of childrenOf(parent)) {
       if (node === end || texts.length === wanted) return false;
       if (node instanceof Text) {
-        if (/[\p{L}\p{N}]/u.test(node.data)) texts.push(tidy(node.substringData(0, CAPTION_LENGTH * 5)));
+        if (/[\p{L}\p{N}]/u.test(node.data)) texts.push(node);
       } else if (node instanceof Element) {
         const role = isForm(node) ? "" : controlRole(node);
         if (beforeButtons && role === "button") return false;

@@ -2,6 +2,7 @@
 import { clickability } from "../aria/clickable.js";
 import { iconOf, nameOf, statedName } from "../aria/names.js";
 import { controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
+import { tidy } from "../dom/text.js";
 import { parentOf } from "../dom/tree.js";
 import { leadOf, surroundingsOf } from "./captions.js";
 import { forTheMoment } from "./moment.js";
@@ -16,13 +17,14 @@ import { fieldLabel, readRow, rowAround } from "./rows.js";
  * @property {import("./rows.js").Row | null} row
  * @property {number} depth how far above the element its row is
  * @property {string[]} captions
- * @property {boolean} hasLead the first caption is the opening words of its box
+ * @property {"" | "plain" | "bold"} lead set if the first caption is the opening words of its box. Bold ones are its name
  * @property {string} entry the entry of the tab's history
  * @property {string} address the record that the page's address names, or "" for what does not depend on it
  * @property {string} shape its place in the page's structure, which a redraw keeps
  * @property {boolean} inPopup
  */
 
+const BOLD = 600;
 const ID_PARAMETER = /(^|[^a-z])(id|uid|uuid|guid|key|pk)([^a-z]|$)|[a-z]I[dD]$/;
 
 /**
@@ -37,7 +39,7 @@ export function describe(element, earlier) {
   const { role, label, link } = ownWords(element);
   // The other rows are no captions of this one.
   const { captions, path, layer } = surroundingsOf((box && parentOf(box)) ?? element);
-  const lead = box || !role || link ? "" : leadOf(element, earlier?.hasLead);
+  const lead = box || !role || link ? null : leadOf(element, Boolean(earlier?.lead));
   const independent = !role || link !== "" || role === "searchbox" || layer === "navigation";
   let depth = 0;
   let shape = `${element.localName} ${element.getAttribute("name") ?? ""}`;
@@ -54,14 +56,19 @@ export function describe(element, earlier) {
     link,
     row,
     depth,
-    captions: independent && (role || !row) ? [] : lead ? [lead, ...captions] : captions,
+    captions: independent && (role || !row) ? [] : lead ? [tidy(lead.data), ...captions] : captions,
     // A list stays while the address follows the item that is open beside it.
     address: independent || !isFormLine ? "" : recordInAddress(document.documentElement),
-    hasLead: lead !== "",
+    lead: lead ? (isBold(lead) ? "bold" : "plain") : "",
     entry: historyEntry(document.documentElement),
     shape: shape + outerPath,
     inPopup: layer === "popup",
   };
+}
+
+/** @param {Text} text */
+function isBold(text) {
+  return Number(getComputedStyle(parentOf(text) ?? document.body).fontWeight) >= BOLD;
 }
 
 /**

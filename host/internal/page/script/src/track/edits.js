@@ -11,8 +11,12 @@ const EVENTS = ["pointerdown", "focusin", "keydown", "input", "change"];
 export const touched = new Set();
 /** @type {Set<Element>} */
 export const touchedRows = new Set();
+/** @type {Set<Element>} The forms that were typed into. */
+export const touchedForms = new Set();
 /** @type {Map<Element, string>} The value that input last gave each field. */
 export const typed = new Map();
+/** @type {Map<Element, Set<string>>} Every value that it gave, since a copy elsewhere in the page may lag behind. */
+export const spelled = new Map();
 /** @type {WeakRef<Element>[]} What the actions before touched. A menu or dialog goes on with that edit. */
 let earlier = [];
 let opener = "";
@@ -25,6 +29,12 @@ function note(event) {
   if (!acting.active || !(target instanceof Element)) return;
   if (event.type === "input" || (event.type === "focusin" && target.matches("input")))
     typed.set(target, fieldValue(target));
+  if (event.type === "input") {
+    spelled.set(target, (spelled.get(target) ?? new Set()).add(fieldValue(target).trim()));
+    touchedForms.add(
+      target.closest("form") ?? closest(target, (box) => box.querySelector("button") !== null) ?? target,
+    );
+  }
   // The page moves the focus too, so it is no touch. But a mask draws itself in the field that gets it.
   if (event.type === "focusin" || touched.has(target)) return;
   const row = touch(target);
@@ -54,5 +64,7 @@ export function lastTouchedRow() {
 export function forgetTouches() {
   touched.clear();
   touchedRows.clear();
+  touchedForms.clear();
   typed.clear();
+  spelled.clear();
 }

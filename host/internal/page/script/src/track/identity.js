@@ -5,10 +5,10 @@ import { nameOf } from "../aria/names.js";
 import { Failure } from "../dom/failure.js";
 import { REF_CLOSE, REF_OPEN } from "../dom/markers.js";
 import { quote } from "../dom/text.js";
-import { parentOf, queryAll } from "../dom/tree.js";
+import { contains, parentOf, queryAll } from "../dom/tree.js";
 import { describe, rowAt } from "./description.js";
-import { forgetTouches, lastTouchedRow, touched, touchedRows, typed } from "./edits.js";
-import { hasTwin, isSame, NO_EDIT, steady, titleOf } from "./likeness.js";
+import { forgetTouches, lastTouchedRow, spelled, touched, touchedForms, touchedRows, typed } from "./edits.js";
+import { asName, hasTwin, isSame, NO_EDIT, titleOf } from "./likeness.js";
 import { currentMoment, forTheMoment } from "./moment.js";
 import { mutationListeners } from "./mutations.js";
 import { contentOf, readRow, rowAround, wordsOf } from "./rows.js";
@@ -203,21 +203,26 @@ function renew(identity, now, edited) {
 function editOf(identity) {
   const element = identity.element.deref();
   const box = element && rowAt(element, identity.latest);
-  if (!element || !(touched.has(box ?? element) || typed.has(element))) return NO_EDIT;
+  if (!element) return NO_EDIT;
+  const inForm = identity.latest.lead === "plain" && [...touchedForms].some((form) => contains(form, element));
+  if (!(touched.has(box ?? element) || typed.has(element))) return inForm ? { ...NO_EDIT, inForm } : NO_EDIT;
   const values = new Map();
-  for (const [place, field] of (box ? contentOf(box).fields : []).entries()) {
+  const fields = box ? contentOf(box).fields : [element];
+  for (const [place, field] of fields.entries()) {
     if (typed.has(field)) values.set(place, typed.get(field));
   }
   return {
     onElement: touched.has(element) || typed.has(element),
     inRow: identity.latest.row !== null && touched.has(box ?? element),
+    inForm,
     typed: values,
+    spelled: fields.flatMap((field) => [...(spelled.get(field) ?? [])]),
   };
 }
 
 /** Ends an action. What it has changed where it touched the page is the client's own edit; what changes later is not. */
 export function endEdits() {
-  for (const element of [...touched, ...[...touchedRows].flatMap((row) => queryAll(row, "*"))]) {
+  for (const element of [...touched, ...[...touchedRows, ...touchedForms].flatMap((box) => queryAll(box, "*"))]) {
     const identity = byElement.get(element);
     if (identity) liveElement(identity.id);
   }
@@ -274,7 +279,7 @@ function passOn(tag, inShadow) {
 
 /** @param {{known: Identity, now: Description}} pair */
 function hasItsLabel({ known, now }) {
-  return steady(known.latest.label) === steady(now.label);
+  return asName(known.latest.label) === asName(now.label);
 }
 
 /**
@@ -282,7 +287,9 @@ function hasItsLabel({ known, now }) {
  * @param {Description} description
  */
 function summaryOf({ label, link, row }) {
-  return `${steady(label)}\n${link}\n${row && titleOf(row.facts)?.text}`;
+  // A bare number before the title may be the row's position.
+  const title = row && (titleOf(row.facts.filter(({ text }) => !/^\d+\.?$/.test(text))) ?? titleOf(row.facts));
+  return `${asName(label)}\n${link}\n${title?.text}`;
 }
 
 /** @param {Identity} identity */

@@ -1,5 +1,6 @@
 // Whether two descriptions are of the same thing. In doubt they are not, because a refused ref
 // costs a call, and a wrong row costs the user.
+import { AGO, monthNamed, UNSAVED } from "../dom/words.js";
 import { keyOf } from "./rows.js";
 
 /** @typedef {import("./description.js").Description} Description */
@@ -12,32 +13,44 @@ import { keyOf } from "./rows.js";
  * @property {boolean} onElement
  * @property {boolean} inRow
  * @property {Map<number, string>} typed by the field's place in its row, the value that it was given
+ * @property {boolean} inForm it typed into the form that the element is in
+ * @property {string[]} spelled each value that those fields had on the way
  */
 
 /** @type {Edit} */
-export const NO_EDIT = { onElement: false, inRow: false, typed: new Map() };
+export const NO_EDIT = { onElement: false, inRow: false, inForm: false, typed: new Map(), spelled: [] };
 
 const LETTER = /\p{L}/u;
 const FIELD_ROLE = /^(textbox|searchbox|combobox|spinbutton|listbox|slider|date|time)/;
 const DIGITS = /\d+/g;
-const MONTH = "янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
-const CLOCK = /\d\d?:\d\d(:\d\d([.,]\d+)?)?|(\d+ ?|an? )?\p{L}+\.? (назад|ago)|только что|just now/giu;
-// "3", "(3)", "Лайков: 3", "3 ответа", "через 3 с". A number after a word is a name: "Счёт 81".
-const COUNT = new RegExp(
-  String.raw`(?<=^[^\p{L}\d№#]*|\(|: ?)\d{1,3}(?=\+?$|\)|%| (?!${MONTH})\p{L})|\d+(?= ?(с|сек|мин|s|sec|min)(\.|$|унд|ут|ond|ute))`,
-  "giu",
-);
+const CLOCK = new RegExp(String.raw`\d\d?:\d\d(:\d\d([.,]\d+)?)?|${AGO.source}`, "giu");
+// "3", "Лайков: 3", "3 ответа". A number after a word is a name: "Счёт 81".
+const COUNT = /(?<=^[^\p{L}\d№#]*|: ?)\d{1,3}(?=\+?$|%| (\p{L}+))/gu;
+// "1 500 ₽", "140 символов", "12 / 200".
+const QUANTITY = /(?<![№#] ?|[\d\p{L}.,:/-])\d[\d\s.,]*(?:[%\p{Sc}]|\s(\p{L}+)\.?|\/ ?\d+)$|\p{Sc} ?\d[\d\s.,]*$/u;
 
 /**
- * A text without its clocks and counters.
+ * A name counts whole, with every number in it, but for a count in brackets at its end.
  * @param {string} text
  */
+export function asName(text) {
+  return text.replace(/(?<=\S) ?\(\d+\+?\)$/, "");
+}
+
+/**
+ * Words that only stand by a name may count or measure something. A day of a month does neither.
+ * @param {string} text
+ * @param {RegExp} numbers
+ */
+function asDetail(text, numbers) {
+  return asName(text).replace(numbers, (number, word) =>
+    word?.length > 2 && monthNamed(word.toLowerCase()) ? number : "#",
+  );
+}
+
+/** @param {string} text a cell of a row, other than its title */
 export function steady(text) {
-  return text
-    .replace(CLOCK, "#")
-    .replace(COUNT, "#")
-    .replace(/ ?\(#\)/, "")
-    .replace(/^# \p{L}+$/u, "#");
+  return asDetail(text.replace(CLOCK, "#"), COUNT).replace(/^# \p{L}+$/u, "#");
 }
 
 /** @param {string} text */
@@ -53,18 +66,18 @@ export function withoutDigits(text) {
  */
 export function isSame(then, now, edit, moved) {
   if (then.role !== now.role && then.role && now.role && !edit.onElement) return false;
-  if (then.role && now.role && !edit.onElement && !(then.link === now.link && sameLabel(then.label, now.label))) {
-    return false;
-  }
+  const sameLabel = then.link === now.link && asName(then.label) === asName(now.label);
+  if (then.role && now.role && !edit.onElement && !sameLabel) return false;
   if (then.address && now.address && then.address !== now.address && !isFirstSave(then, now)) return false;
-  if (
-    !moved &&
-    now.role &&
-    !then.captions.every((caption) => now.captions.some((other) => sameWords(caption, other)))
-  ) {
-    return false;
-  }
-  return !then.row || (now.row !== null && sameRow(then.row, now.row, edit, then, now));
+  /**
+   * @param {string} caption
+   * @param {number} place
+   */
+  const stands = (caption, place) =>
+    now.captions.some((other) => asName(caption) === asName(other) || echoes(caption, other, edit)) ||
+    (place === 0 && then.lead === "plain" && isRecounted(caption, now.captions[0] ?? "", edit));
+  if (!moved && now.role && !then.captions.every(stands)) return false;
+  return !then.row || (now.row !== null && sameRow(renumbered(then.row, now.row), now.row, edit, then, now));
 }
 
 /**
@@ -73,29 +86,52 @@ export function isSame(then, now, edit, moved) {
  * @param {Description} now
  */
 function isFirstSave(then, now) {
+  return then.entry !== "" && then.entry === now.entry && UNSAVED.test(then.address);
+}
+
+/**
+ * Whether words near a control differ only in a quantity, or in a number that follows the client's typing.
+ * @param {string} then
+ * @param {string} now
+ * @param {Edit} edit
+ */
+function isRecounted(then, now, edit) {
   return (
-    then.entry !== "" &&
-    then.entry === now.entry &&
-    /new|create|add|compose|draft/i.test(then.address) &&
-    !/\d/.test(then.address)
+    asDetail(then, QUANTITY) === asDetail(now, QUANTITY) || (edit.inForm && withoutDigits(then) === withoutDigits(now))
   );
 }
 
 /**
- * @param {string} one
- * @param {string} other
+ * A row as it would be in its new place. A number that has moved by as much as the row is its position.
+ * @param {Row} then
+ * @param {Row} now
+ * @returns {Row}
  */
-function sameWords(one, other) {
-  return one === other || steady(one) === steady(other);
+function renumbered(then, now) {
+  const shift = now.index - then.index;
+  if (shift === 0 || then.listLength === now.listLength || then.facts.length !== now.facts.length) return then;
+  const facts = then.facts.map((fact, at) => {
+    const moved = fact.text.replace(/\d+/, (number) => String(Number(number) + shift));
+    return /key|text/.test(fact.kind) && moved === now.facts[at].text ? now.facts[at] : fact;
+  });
+  const words = withoutDigits(then.key);
+  const isAlone = [...then.neighbours, ...now.neighbours].every((other) => withoutDigits(keyOf(other)) !== words);
+  return isAlone && keyOf(facts) === now.key ? { ...then, facts, key: now.key } : then;
 }
 
 /**
- * A label that is only a number, as a page's or a day's, is no counter.
- * @param {string} one
- * @param {string} other
+ * Whether a text has changed only by repeating what the client typed.
+ * @param {string} then
+ * @param {string} now
+ * @param {Edit} edit
  */
-function sameLabel(one, other) {
-  return one === other || (steady(one) === steady(other) && !/^[\d\s:]*$/.test(one));
+function echoes(then, now, { spelled }) {
+  return spelled.some((value) => {
+    const at = value ? now.indexOf(value) : -1;
+    const [head, tail] = [now.slice(0, at), now.slice(at + value.length)];
+    const isWhole = !/[\p{L}\d]/u.test(head.slice(-1) + tail.slice(0, 1));
+    return at >= 0 && isWhole && then.startsWith(head) && then.endsWith(tail);
+  });
 }
 
 /**
@@ -109,7 +145,7 @@ function sameRow(then, now, edit, was, is) {
   const shrank = now.listLength < then.listLength;
   // Of rows that look the same, nobody can say which one left.
   if (then.key === now.key && samePosition(then, now)) return !(shrank && hasTwin(then));
-  const before = withTyped(then, now, edit.typed);
+  const before = withTyped(then, now, edit);
   const lost = without(before, now.facts);
   const gained = without(now.facts, before);
   const kept = without(before, lost);
@@ -122,18 +158,18 @@ function sameRow(then, now, edit, was, is) {
     if (fact.kind === "position") return true;
     const successors = gained.filter(({ kind }) => kind === fact.kind);
     if (fact.kind === "key" || fact.kind === "link") return successors.length === 0 && fact !== title;
-    const renumbered = successors.find(({ text }) => withoutDigits(text) === withoutDigits(fact.text));
-    if (fact === title) return fact.kind === "button" && edit.inRow && !renumbered && !shrank;
+    const recounted = successors.find(({ text }) => withoutDigits(text) === withoutDigits(fact.text));
+    if (fact === title) return fact.kind === "button" && edit.inRow && !recounted && !shrank;
     // A select that the page draws shows its value as text.
     if (edit.inRow && (was.role === "combobox" || fact.chosen)) return true;
-    if (isFormLine(title, then) && (edit.inRow || !(renumbered && fact.kind === "text"))) return true;
+    if (isFormLine(title, then) && (edit.inRow || !(recounted && fact.kind === "text"))) return true;
     if (fact.kind === "value") {
       const isOwn = FIELD_ROLE.test(was.role) && before.filter(({ kind }) => kind === "value").length === 1;
       return (isOwn && hasOwnWords(kept, then)) || (edit.inRow && !LETTER.test(fact.text));
     }
     if (successors.length === 0 || successors.some(({ text }) => steady(text) === steady(fact.text))) return true;
-    if (renumbered?.ticking && wordsTellApart(then)) return true;
-    if (renumbered) return edit.inRow && !/\p{L}.*\d/u.test(fact.text);
+    if (recounted?.ticking && wordsTellApart(then)) return true;
+    if (recounted) return edit.inRow && !/\p{L}.*\d/u.test(fact.text);
     if (!edit.inRow) return false;
     if (fact.kind !== "text" || !LETTER.test(fact.text)) return true;
     // Statuses repeat down a column, and names do not.
@@ -168,12 +204,12 @@ export function hasTwin(row) {
  * The earlier facts with the values that the client has typed since, or the same array if it typed none.
  * @param {Row} then
  * @param {Row} now
- * @param {Edit["typed"]} typed
+ * @param {Edit} edit
  */
-function withTyped(then, now, typed) {
+function withTyped(then, now, edit) {
   const [old, fresh] = [then, now].map(({ facts }) => facts.filter(({ kind }) => kind === "value"));
   let facts = then.facts;
-  for (const [place, value] of typed) {
+  for (const [place, value] of edit.typed) {
     const held = fresh[place];
     if (!held || held.text === old[place]?.text) continue;
     // A mask may have rewritten it, but it may also be the value of a row that has moved here.
@@ -181,7 +217,11 @@ function withTyped(then, now, typed) {
       facts = facts.map((fact) => (fact === old[place] ? held : fact));
     }
   }
-  return facts;
+  if (facts === then.facts) return facts;
+  const gained = without(now.facts, facts).filter((fact) => !then.neighbours.some((row) => has(row, fact)));
+  /** @param {Fact} fact */
+  const echoOf = (fact) => gained.find(({ kind, text }) => kind === fact.kind && echoes(fact.text, text, edit));
+  return facts.map((fact, at) => (!has(now.facts, fact) && echoOf(fact) === now.facts[at] && now.facts[at]) || fact);
 }
 
 /**

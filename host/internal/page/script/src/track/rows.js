@@ -25,6 +25,7 @@ import { mutationListeners } from "./mutations.js";
  * @property {Fact[]} facts
  * @property {string} key all the facts, for a quick comparison
  * @property {Fact[][]} neighbours
+ * @property {number} index its place in its list
  * @property {number} listLength
  */
 
@@ -155,8 +156,8 @@ const rowWithNeighbours = forTheMoment((row) => {
     }
   }
   const { facts } = contentOf(row);
-  const list = parentOf(row);
-  return { facts, key: keyOf(facts), neighbours, listLength: list ? lengthOf(list) : 1 };
+  const places = placesIn(parentOf(row) ?? row);
+  return { facts, key: keyOf(facts), neighbours, index: places.get(row) ?? 0, listLength: places.size };
 });
 
 /**
@@ -184,7 +185,12 @@ function linkAfter(link) {
   return link.after;
 }
 
-const lengthOf = forTheMoment((list) => (list.shadowRoot ?? list).childElementCount);
+const placesIn = forTheMoment((list) => {
+  const places = new Map();
+  for (let row = memberOf(list.shadowRoot ?? list, "firstElementChild"); row; row = memberOf(row, "nextElementSibling"))
+    places.set(row, places.size);
+  return places;
+});
 
 /** @param {Fact[]} facts */
 export function keyOf(facts) {

@@ -1,28 +1,53 @@
 // Brings a drawn select, with one value or several, to the options that are wanted.
 
+import { isHandle, nativeSelectBehind, shownValue, widgetBox } from "../aria/field.js";
 import { nameOf } from "../aria/names.js";
-import { isUnmarkedSelect } from "../aria/unmarked-selects.js";
-import { isHandle, nativeSelectBehind, shownValue, widgetBox } from "../aria/widgets.js";
+import { isUnmarkedSelect, tagsBefore } from "../aria/unmarked-selects.js";
 import { nextFrame } from "../dom/clock.js";
 import { Failure } from "../dom/failure.js";
 import { quote, tidy } from "../dom/text.js";
 import { contains, focusedElement, parentOf } from "../dom/tree.js";
+import { isRendered } from "../dom/visibility.js";
+import { CREATES, REMOVES } from "../dom/words.js";
 import { isTextField } from "../input/editable.js";
 import { mention } from "../snapshot/controls.js";
+import { sameMeaning } from "../value/meaning.js";
+import { becameTags, standIn } from "./field.js";
 import { isWritable, List } from "./list.js";
-import { holdsWords, isTicked, leavesPage, looksTicked, optionsIn, plain, shortens } from "./options.js";
-import { shownUnder } from "./popup.js";
-import { attempt, click, eventually, leave, press, Undelivered, until, write } from "./steps.js";
+import {
+  exactly,
+  holdsWords,
+  isTicked,
+  labelsIn,
+  leavesPage,
+  looksTicked,
+  optionsIn,
+  plain,
+  shortens,
+} from "./options.js";
+import { layerBy, shownUnder } from "./popup.js";
+import {
+  attempt,
+  click,
+  eventually,
+  leave,
+  OPENING_MS,
+  press,
+  SHOWING_MS,
+  Undelivered,
+  until,
+  write,
+} from "./steps.js";
 
 /**
  * @template [T=void]
  * @typedef {import("./steps.js").Work<T>} Work
  */
 
-const SHOWING_MS = 500;
+/** Every field that may suggest pays this wait, so it is shorter than that for a declared list. */
+const SUGGESTING_MS = 550;
 /** Many fields wait a little after a blur, for a click on their list, before they drop text that is no option. */
-export const BLUR_MS = 300;
-const REMOVES = /clear|remove|delete|close|очист|удал|убрать|сброс/i;
+const BLUR_MS = 300;
 
 /**
  * The texts that a drawn select shows as its value.
@@ -45,54 +70,107 @@ export function shownChoices(field) {
  * @returns {Work<import("./steps.js").Ending>}
  */
 export async function* choose(field, given) {
-  const shown = () => shownChoices(field).join(", ");
-  if (isWritable(field) && field.value && focusedElement() === field) {
+  const shown = () => shownChoices(standIn(field)).join(", ");
+  const open = openListOf(field);
+  if (isWritable(field) && field.value && focusedElement() === field && plain(field.value) === plain(given)) {
     // Text that has only been typed is not yet the field's value.
-    const typed = shown();
     await leave();
-    await until(() => shown() !== typed, BLUR_MS);
+    await until(() => shown() !== tidy(given), BLUR_MS);
   }
   if (shown() === tidy(given)) return { reading: shown() };
   const select = new Select(field);
-  try {
-    const wanted = given.trim() ? yield* select.resolve(given) : [];
-    if (wanted) yield* select.bringTo(wanted);
-    const beside = select.showsBeside && `now with ${quote(select.held().join(", "), 100)}`;
-    const remark = (!wanted && select.list.remarkOn(given)) || beside || "";
-    return { reading: shown(), remark };
-  } catch (error) {
-    if (!(error instanceof Failure || error instanceof Undelivered) || !field.isConnected) throw error;
-    yield* select.restore();
-    const now = select.showsBeside ? select.held().join(", ") : shown();
-    error.message += select.isAsBefore() ? " It keeps its old value." : ` It now holds ${quote(now, 100)}.`;
-    throw error;
-  }
+  select.list.popup.adopt(open);
+  return yield* select.set(given);
 }
 
-/** @param {string} text */
-function piecesOf(text) {
-  return text.split(/[,\n]/).map(tidy).filter(Boolean);
+/**
+ * The list that a field has had open since it got the focus, as a cell's editor has. It is known by the field's value in it.
+ * @param {Element} field
+ */
+export function openListOf(field) {
+  const layer = isWritable(field) && focusedElement() === field ? layerBy(field) : null;
+  const options = layer ? optionsIn([layer]) : [];
+  const isOwn = (/** @type {import("./options.js").Option} */ { label, element }) =>
+    element.role === "option" || (options.length > 1 && isWritable(field) && plain(label) === plain(field.value));
+  return options.some(isOwn) ? layer : null;
+}
+
+/**
+ * For a text field that says nothing of a list, and may still want one of its suggestions chosen.
+ * @param {HTMLInputElement} input
+ * @param {string} given
+ * @param {string} [old] what it held, if the text is in it already and has opened a list
+ * @returns {Work<import("./steps.js").Ending>}
+ */
+export async function* suggest(input, given, old) {
+  const select = new Select(input, old);
+  const { list } = select;
+  const query = old === undefined ? list.queryFor(given) : given;
+  if (old === undefined) yield write("enter", input, query);
+  else list.popup.adopt(layerBy(input));
+  if (!(yield* eventually(() => list.popup.isOpen(), SUGGESTING_MS)) && query === given) return { reading: null };
+  Object.assign(list, { undeclared: true, filtered: input, lastQuery: query });
+  // What else its box shows is a unit or a hint, unless it can be taken away.
+  select.keepsApart = select.old.some((text) => select.crossOf(text, false));
+  return yield* select.set(given);
 }
 
 class Select {
-  /** @param {Element} field */
-  constructor(field) {
-    this.field = field;
+  /**
+   * @param {Element} field
+   * @param {string} [oldText]
+   */
+  constructor(field, oldText) {
     this.list = new List(field);
-    this.old = shownChoices(field);
     const { typed, chosen } = shownValue(field);
-    this.oldText = typed;
-    // A select that draws its value, or keeps it in a hidden input, uses its own input only as a filter.
-    const keepsApart = chosen.length > 0 || widgetBox(field).querySelector("input[type=hidden]") !== null;
-    this.mayTakeText = isWritable(field) && !keepsApart;
+    this.oldText = oldText ?? typed;
+    this.old = oldText === undefined ? shownChoices(field) : [...chosen, tidy(oldText)].filter(Boolean);
+    /** A select that draws its value, or keeps it in a hidden input, uses its own input only as a filter. */
+    this.keepsApart =
+      !isTextField(field) ||
+      chosen.length > 0 ||
+      widgetBox(field).matches(":has(input[type=hidden]),[aria-haspopup=listbox]:not(input,[role=combobox])");
     this.oldBeside = this.beside();
     /** The trigger is only a caption, and what is chosen is listed next to it. */
     this.showsBeside = false;
     this.takesSeveral = false;
+    this.entersTags = false;
     /** @type {Map<string, import("./options.js").Option>} The option that was clicked for each label. */
     this.taken = new Map();
     /** @type {Map<string, import("./options.js").Option>} An option that has just been found, to save a second search. */
     this.atHand = new Map();
+  }
+
+  get field() {
+    return this.list.field;
+  }
+
+  /**
+   * @param {string} given
+   * @returns {Work<import("./steps.js").Ending>}
+   */
+  async *set(given) {
+    const shown = () => shownChoices(this.field).join(", ");
+    try {
+      const wanted = given.trim() ? yield* this.resolve(given) : [];
+      if (wanted) yield* this.bringTo(wanted);
+      if (this.isTagged(given)) return { reading: null };
+      const beside = this.showsBeside && `now with ${quote(this.held().join(", "), 100)}`;
+      return { reading: shown(), remark: (!wanted && this.list.remarkOn(given)) || beside || "" };
+    } catch (error) {
+      if (!(error instanceof Failure || error instanceof Undelivered) || !isRendered(this.field)) throw error;
+      yield* this.restore();
+      const now = this.showsBeside ? this.held().join(", ") : shown();
+      error.message += this.isAsBefore() ? " It keeps its old value." : ` It now holds ${quote(now, 100)}.`;
+      throw error;
+    }
+  }
+
+  /** A list that takes several options, or offers to create one, is about records and not about text. */
+  mayTakeText() {
+    const { list } = this;
+    const creates = [...list.seen.values()].some((label) => CREATES.test(label));
+    return list.filtered === this.field && !this.keepsApart && !list.takesSeveral && !creates;
   }
 
   /** The texts around the field, up to the next field. */
@@ -107,7 +185,7 @@ class Select {
   /** What the field held at first. */
   formerly() {
     if (this.showsBeside) return this.oldBeside.filter((text) => this.list.has(text));
-    return this.old.flatMap((text) => (this.takesSeveral && !this.list.has(text) ? piecesOf(text) : text));
+    return this.old.flatMap((text) => (this.takesSeveral && !this.list.has(text) ? labelsIn(text) : text));
   }
 
   isAsBefore() {
@@ -120,7 +198,7 @@ class Select {
     const { list } = this;
     if (this.showsBeside) return this.beside().filter((text) => list.has(text));
     const shown = shownChoices(this.field).flatMap((text) => {
-      const pieces = piecesOf(text);
+      const pieces = labelsIn(text);
       const joined = !list.has(text) && (this.takesSeveral || pieces.every((piece) => list.has(piece)));
       return joined ? pieces : [text];
     });
@@ -141,7 +219,7 @@ class Select {
     if (!option) return false;
     if ([option.label, ...option.lines].some((line) => plain(line) === plain(text))) return true;
     const sharesLine = option.lines.some((line) => ` ${plain(text)} `.includes(` ${plain(line)} `));
-    const isList = piecesOf(text).filter((piece) => this.list.has(piece)).length > 1 && this.takesSeveral;
+    const isList = labelsIn(text).filter((piece) => this.list.has(piece)).length > 1 && this.takesSeveral;
     const isOurQuery = plain(text) === plain(this.list.queryFor(label));
     return !this.list.has(text) && !isList && !isOurQuery && (sharesLine || shortens(text, option));
   }
@@ -149,9 +227,17 @@ class Select {
   /** @param {string} label */
   holds(label) {
     // What we typed to find an option is not a choice yet.
-    if (this.list.filtered?.value && !this.taken.has(label) && plain(this.list.filtered.value) === plain(label))
-      return false;
-    return this.held().some((text) => this.means(text, label));
+    const { filtered } = this.list;
+    if (filtered?.isConnected && !this.taken.has(label) && plain(filtered.value) === plain(label)) return false;
+    return this.held().some((text) => this.means(text, label)) || this.isTagged(label);
+  }
+
+  /**
+   * A plain input empties itself for an option, and shows that as a tag before it.
+   * @param {string} label
+   */
+  isTagged(label) {
+    return this.list.undeclared && this.taken.has(label) && becameTags(this.field, label);
   }
 
   /**
@@ -182,15 +268,26 @@ class Select {
       !this.old.some((text) => list.has(text)) &&
       listedBeside.some((option) => looksTicked(option, options));
     if (this.old.some((text) => plain(text) === plain(given)) && list.has(given)) return [given];
-    const pieces = piecesOf(given);
+    const pieces = labelsIn(given);
+    // A field for tags with no list at all takes any text, piece by piece.
+    this.entersTags = options.length === 0 && tagsBefore(this.field)?.role === "listbox" && !this.field.ariaExpanded;
+    if (this.entersTags) return pieces;
     const isList = () => pieces.length > 1 && !list.has(given) && pieces.some((piece) => list.has(piece));
-    const surelyList = isList() && (list.ticks.size > 0 || pieces.every((piece) => list.has(piece)));
+    // A comma that is typed may make a tag. What is offered for the first piece tells whether the whole is one label.
+    const asked = pieces.length > 1 && options.length === 0 && this.keepsApart && list.filter();
+    if (asked) yield* list.search(pieces[0], pieces[0]);
+    const surelyList = isList() && (asked || list.ticks.size > 0 || pieces.every((piece) => list.has(piece)));
     if (!surelyList) {
       let found = yield* list.find(given);
-      const mayStay = list.filtered === this.field && this.mayTakeText && (!found || leavesPage(found));
+      const mayStay = this.mayTakeText() && (!found || leavesPage(found));
       if (mayStay && (yield* this.keepsText(given))) return null;
       if (mayStay && found) found = yield* list.find(given);
       if (!found && list.filtered) found = yield* list.findLoosely(given, !this.oldText);
+      const sole = found || isList() ? "" : list.soleWith(given);
+      if (sole) {
+        list.remarkOn(given);
+        return [sole];
+      }
       if (found) {
         this.atHand.set(given, found);
         return [given];
@@ -198,12 +295,7 @@ class Select {
       if (!isList()) throw list.lacks(given);
     }
     this.takesSeveral = true;
-    const labels = [];
-    for (let from = 0, to = 0; from < pieces.length; from = to) {
-      // An option may have a comma of its own.
-      for (to = pieces.length; to > from + 1 && !list.has(pieces.slice(from, to).join(", ")); ) to--;
-      labels.push(pieces.slice(from, to).join(", "));
-    }
+    const labels = labelsIn(given, (label) => list.has(label));
     for (const label of labels) if (!list.has(label)) yield* this.locate(label);
     return labels;
   }
@@ -215,7 +307,8 @@ class Select {
   async *keepsText(text) {
     // After a list of tags, text that stays in the input has not been taken.
     const held = () => (isUnmarkedSelect(this.field) ? shownValue(this.field).chosen : shownChoices(this.field));
-    const kept = () => held().some((shown) => plain(shown) === plain(text));
+    const kept = () => held().some((shown) => sameMeaning(shown, text)) && this.field.ariaInvalid !== "true";
+    if (this.list.undeclared && this.list.lastQuery !== text) yield write("enter", this.field, text);
     yield* this.list.popup.close();
     return !(await until(() => !kept(), BLUR_MS));
   }
@@ -249,18 +342,23 @@ class Select {
       let cutShort = false;
       for (const label of wanted) {
         if (this.holds(label)) continue;
+        if (this.entersTags) {
+          yield* this.enterTag(label);
+          continue;
+        }
         const option = yield* this.locate(label);
         if (!(yield* list.take(option))) cutShort = true;
         this.taken.set(label, option);
       }
+      // An editor that has left with its option shows nothing more.
+      if (!isRendered(this.field) && !cutShort) return;
       // In a select of one value, a click on the old option would choose it again.
       const mayRemove = complete() || (this.showsBeside && list.popup.expanded() === "true");
       if (mayRemove) for (const text of this.surplus(wanted)) yield* this.remove(text, wanted.length === 0);
       if (
         list.filtered?.value &&
         list.filtered.isConnected &&
-        list.filtered !== this.field &&
-        list.popup.expanded() === "true"
+        (list.filtered === this.field ? this.keepsApart && list.takesSeveral : list.popup.expanded() === "true")
       ) {
         yield* attempt(write("type", list.filtered, ""));
       }
@@ -277,6 +375,26 @@ class Select {
     }
     const asked = wanted.length > 0 ? `take ${quote(wanted.join(", "), 100)}` : "let go of its value";
     throw new Failure("not_actionable", `${mention(this.field)} did not ${asked}. See whether the page says why.`);
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Work}
+   */
+  async *enterTag(text) {
+    yield write("type", this.field, text);
+    // A field that does not take Enter for itself would send its form.
+    const sending = new AbortController();
+    const hold = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("submit", hold, {
+      capture: true,
+      signal: AbortSignal.any([sending.signal, AbortSignal.timeout(5000)]),
+    });
+    yield* attempt(press(this.field, "Enter"));
+    sending.abort();
   }
 
   /**
@@ -297,7 +415,8 @@ class Select {
     const tag = parts.find(
       (part) => words(part) === plain(text) && !part.querySelector("input") && !contains(part, this.field),
     );
-    const own = tag && [...shownUnder(tag)].findLast((part) => isCross(part) && !words(part));
+    const chip = tag?.closest("[role=option]") ?? tag;
+    const own = chip && [...shownUnder(chip)].findLast((part) => isCross(part) && !words(part));
     if (own || !orAll) return own;
     const all = [...(parentOf(box) ?? box).querySelectorAll("*")].filter((part) => isCross(part) && !words(part));
     const { left, right, top, bottom } = box.getBoundingClientRect();
@@ -334,18 +453,22 @@ class Select {
    * @returns {Work}
    */
   async *restore() {
-    const { field, list } = this;
+    const { list } = this;
     try {
       // Some lists choose their first match when they close.
-      if (list.filtered?.value && isWritable(list.filtered) && !this.oldText) yield write("type", list.filtered, "");
+      const text = list.filtered === this.field ? this.oldText : "";
+      if (isWritable(list.filtered) && list.filtered.value !== text) yield write("type", list.filtered, text);
+      // The old text in the input is not yet the old choice.
+      const former =
+        text && list.filtered && (yield* list.awaitOption(() => exactly(list.options(), text), OPENING_MS));
+      if (former) yield* list.take(former);
       yield* list.popup.close();
       if (await until(() => this.isAsBefore(), BLUR_MS)) return;
       this.taken.clear();
       list.filtered = null;
-      if (this.oldText && !list.has(this.oldText)) {
-        yield write("type", field, this.oldText);
+      if (this.oldText && !list.has(this.oldText) && !(yield* list.search(this.oldText, this.oldText)))
         await nextFrame();
-      } else yield* this.bringTo(this.formerly());
+      else yield* this.bringTo(this.formerly());
       yield* list.popup.close();
     } catch (error) {
       if (!(error instanceof Failure || error instanceof Undelivered)) throw error;

@@ -1,18 +1,19 @@
 // Finds an option in the list of a drawn select: by looking, typing, waiting, scrolling and opening branches.
 
-import { widgetBox } from "../aria/widgets.js";
+import { widgetBox } from "../aria/field.js";
 import { nextFrame } from "../dom/clock.js";
 import { Failure } from "../dom/failure.js";
 import { quote } from "../dom/text.js";
 import { closest, contains, focusedElement } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
+import { NO_OPTION } from "../dom/words.js";
 import { isTextField } from "../input/editable.js";
 import { mention } from "../snapshot/controls.js";
 import { idOf } from "../track/identity.js";
 import { branchesOf, switcherOf } from "./branches.js";
-import { exactly, isOff, isTicked, nearest, optionsIn, plain } from "./options.js";
+import { exactly, isOff, isTicked, nearest, optionsIn, plain, shortens } from "./options.js";
 import { clickToOpen, Popup } from "./popup.js";
-import { attempt, click, eventually, press, QUIET, until, write } from "./steps.js";
+import { attempt, click, eventually, OPENING_MS, press, QUIET, until, write } from "./steps.js";
 
 /** @typedef {import("./options.js").Option} Option */
 /**
@@ -20,7 +21,6 @@ import { attempt, click, eventually, press, QUIET, until, write } from "./steps.
  * @typedef {import("./steps.js").Work<T>} Work
  */
 
-const OPENING_MS = 1000;
 /** The longest pause that pages commonly make after a key before they search. */
 const DEBOUNCE_MS = 1000;
 const LOADING_MS = 8000;
@@ -42,7 +42,6 @@ export function isWritable(element) {
 export class List {
   /** @param {Element} field */
   constructor(field) {
-    this.field = field;
     this.id = idOf(field);
     this.popup = new Popup(field);
     /** @type {Map<string, string>} Every label that the list has shown, by its plain form. */
@@ -51,6 +50,15 @@ export class List {
     this.ticks = new Map();
     /** @type {import("../input/editable.js").TextField | null} The input that we have typed a filter into. */
     this.filtered = null;
+    /** The field says nothing of a list, and may have one only for what is typed. */
+    this.undeclared = false;
+    /** The list has said that it takes several options. */
+    this.takesSeveral = false;
+    this.lastQuery = "";
+  }
+
+  get field() {
+    return this.popup.field;
   }
 
   options() {
@@ -59,6 +67,7 @@ export class List {
       this.seen.set(plain(option.label), option.label);
       const ticked = isTicked(option);
       if (ticked !== null) this.ticks.set(option.label, ticked);
+      this.takesSeveral ||= option.element.closest("[aria-multiselectable=true]") !== null;
     }
     return options;
   }
@@ -98,7 +107,7 @@ export class List {
   /** @returns {Work} */
   async *open() {
     const opened = () => this.options().length > 0 || this.popup.isOpen();
-    if (this.popup.expanded() !== "false" && opened()) return;
+    if (this.undeclared || (this.popup.expanded() !== "false" && opened())) return;
     yield* clickToOpen(this.popup);
     // A field that takes text may have no list until it gets some.
     if (this.filter() && this.popup.expanded() !== "true") return;
@@ -155,13 +164,24 @@ export class List {
   }
 
   /**
+   * The only option that has been seen to hold the words of a label.
+   * @param {string} label
+   */
+  soleWith(label) {
+    const holders = [...this.seen.values()].filter((seen) => !NO_OPTION.test(seen) && shortens(label, { label: seen }));
+    return holders.length === 1 ? holders[0] : "";
+  }
+
+  /**
    * @param {string} query
    * @param {string} label
    * @returns {Work<Option | null>}
    */
   async *search(query, label) {
     this.filtered = this.filter() ?? null;
-    if (this.filtered && (query || this.filtered.value)) yield write("type", this.filtered, query);
+    const typed = this.filtered?.value === query && (!query || this.popup.isOpen()) && this.lastQuery === query;
+    if (this.filtered && !typed && (query || this.filtered.value)) yield write("type", this.filtered, query);
+    this.lastQuery = query;
     const look = () => exactly(this.options(), label);
     return (yield* this.awaitOption(look, query ? DEBOUNCE_MS : REDRAW_MS)) ?? (yield* this.scroll(look));
   }
@@ -200,6 +220,10 @@ export class List {
     const last = () => this.options().at(-1);
     const area = closest(last()?.element ?? null, (part) => !this.popup.layerOf(part) || scrolls(part));
     if (!area || !scrolls(area) || contains(area, this.field)) return null;
+    // A row that is scrolled away takes the focus with it, and the list may close for that.
+    if (contains(area, focusedElement()) && !isWritable(focusedElement())) {
+      /** @type {HTMLElement} */ (area.closest("[tabindex]") ?? area).focus({ preventScroll: true });
+    }
     /** @param {number} top */
     const moveTo = async (top) => {
       const before = last()?.label;
@@ -257,7 +281,10 @@ export class List {
       );
     }
     const { element, holder } = option;
-    const delivered = yield* attempt(click(element.matches("[role=treeitem]") ? holder : element));
+    const delivered = yield* attempt({
+      ...click(element.matches("[role=treeitem]") ? holder : element),
+      decides: true,
+    });
     await nextFrame();
     this.options();
     return delivered;

@@ -6,9 +6,10 @@ import { Failure } from "../dom/failure.js";
 import { quote, tidy } from "../dom/text.js";
 import { isSmall, parentOf } from "../dom/tree.js";
 import { isTextField } from "../input/editable.js";
-import { badValue } from "../input/values.js";
+import { badValue, numberOf } from "../input/values.js";
 import { mention } from "../snapshot/controls.js";
-import { leave, press, until, write } from "./steps.js";
+import { sameMeaning } from "../value/meaning.js";
+import { leave, press, SHOWING_MS, until, write } from "./steps.js";
 
 /** @typedef {import("./steps.js").Ending} Ending */
 /**
@@ -19,7 +20,6 @@ import { leave, press, until, write } from "./steps.js";
 const NUMBER = /(?:(?<![\d\s]\s?)[-−])?\d+(?:[\s,]\d{3}(?!\d))*(?:[.,]\d+)?/g;
 const LARGEST_HANDLE = 48;
 const AROUND_ELEMENTS = 300;
-const MOVING_MS = 300;
 const LONG_RUN = 40;
 const MOST_PRESSES = 300;
 const MOST_ROUNDS = 30;
@@ -44,11 +44,7 @@ function numbersOf(text) {
  * @param {string} given
  */
 export function numberFor(control, given) {
-  const text = given.trim();
-  if (/^-?[1-9]\d{0,2},\d{3}$/.test(text)) throw badValue(text, "reads two ways. Write it as 1234 or 1.234.");
-  const digits = text.replace(/\s|%$/g, "").replace(",", ".").replace("−", "-");
-  const number = /^[-+]?\d*\.?\d+$/.test(digits) ? Number(digits) : Number.NaN;
-  if (Number.isNaN(number)) throw badValue(given, "is not a number.");
+  const number = Number(numberOf(given));
   const { ariaValueMin: least, ariaValueMax: most } = control;
   if (least && number < Number(least)) throw badValue(given, `is below the field's minimum, ${quote(least, 40)}.`);
   if (most && number > Number(most)) throw badValue(given, `is above the field's maximum, ${quote(most, 40)}.`);
@@ -64,7 +60,8 @@ export function handleOf(target) {
   if (!isSmall(target, AROUND_ELEMENTS)) return null;
   const handles = [target, ...(controlRole(target) ? [] : target.querySelectorAll("[role=slider],[tabindex]"))].filter(
     (part) => {
-      if (controlRole(part)) return /^(slider|spinbutton)$/.test(controlRole(part)) && part.localName !== "input";
+      if (controlRole(part))
+        return /^(slider|spinbutton)$/.test(controlRole(part)) && part.matches(":not(input),[type=text][readonly]");
       if (!part.hasAttribute("tabindex") || getComputedStyle(part).position !== "absolute") return false;
       const [own, track] = [part, parentOf(part) ?? part].map((of) => of.getBoundingClientRect());
       const [short, long] = [track.width, track.height].sort((a, b) => a - b);
@@ -98,11 +95,11 @@ async function* findReadout(handle) {
   ]) {
     const place = handle.getAttribute("style");
     yield press(handle, key);
-    const at = (await until(moved, MOVING_MS)) - 1;
+    const at = (await until(moved, SHOWING_MS)) - 1;
     const nth = at < 0 ? -1 : read(places[at]).findIndex((number, i) => number !== before[at][i]);
     if (at >= 0 || handle.getAttribute("style") !== place) yield press(handle, back);
     // A number that does not come back with the handle, such as a clock, is not its value.
-    if (at < 0 || !(await until(() => read(places[at])[nth] === before[at][nth], MOVING_MS))) continue;
+    if (at < 0 || !(await until(() => read(places[at])[nth] === before[at][nth], SHOWING_MS))) continue;
     readouts.set(handle, () => read(places[at])[nth]);
     return;
   }
@@ -127,7 +124,7 @@ async function* moveTo(handle, wanted) {
   async function* move(keys, times) {
     const from = left();
     yield press(handle, keys[from > 0 ? 1 : 0], Math.min(times, MOST_PRESSES));
-    await until(() => left() !== from, MOVING_MS);
+    await until(() => left() !== from, SHOWING_MS);
     await nextFrame();
     return ((from - left()) * Math.sign(from)) / Math.min(times, MOST_PRESSES);
   }
@@ -179,21 +176,16 @@ export async function* slide(handle, given) {
 export async function* spin(field, given) {
   const wanted = numberFor(field, given);
   const text = () => (isTextField(field) ? field.value : tidy(field.textContent));
-  const holds = () => {
-    const asFraction = Number(
-      text()
-        .replace(/[^\d,.-]/g, "")
-        .replace(",", "."),
-    );
-    return field.ariaValueNow
-      ? Number(field.ariaValueNow) === wanted
-      : [numbersOf(text())[0], asFraction].includes(wanted);
-  };
-  const spellings = [String(wanted), String(wanted).replace(".", ",")];
-  for (const spelling of new Set(/,/.test(text() + given) ? spellings.reverse() : spellings)) {
+  const holds = () => sameMeaning(field.ariaValueNow || text(), String(wanted));
+  const spellings = [...new Set([String(wanted), String(wanted).replace(".", ",")])];
+  if (text().includes(",")) spellings.reverse();
+  // Text that only stays in the box may not have been understood, so the other spelling is tried for a stated value.
+  for (const [round, spelling] of [...spellings, ...spellings.slice(0, -1)].entries()) {
     yield write("type", field, spelling);
     await leave();
-    if (await until(holds, MOVING_MS)) return { reading: text() };
+    if ((await until(holds, SHOWING_MS)) && (field.ariaValueNow || round >= spellings.length - 1)) {
+      return { reading: text() };
+    }
   }
   throw new Failure("not_actionable", `${mention(field)} holds ${quote(text(), 60)}, not ${quote(given, 60)}.`);
 }

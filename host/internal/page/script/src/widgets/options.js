@@ -4,6 +4,7 @@ import { isDisabled, statedRole } from "../aria/roles.js";
 import { Failure } from "../dom/failure.js";
 import { fold, quote, tidy } from "../dom/text.js";
 import { childrenOf, closest, parentOf } from "../dom/tree.js";
+import { LOADING, NO_OPTION } from "../dom/words.js";
 import { shownUnder } from "./popup.js";
 
 /**
@@ -17,8 +18,6 @@ import { shownUnder } from "./popup.js";
 const OPTION = "[role=option],[role=treeitem],[role^=menuitem]";
 const WORDS = /[\p{L}\p{N}]/u;
 const NEAREST = 8;
-const NOTICE =
-  /^(no (data|options|results|matches)|nothing found|loading|searching|нет (данных|вариантов|результатов)|загрузка)|не найден|not found/i;
 
 /**
  * @param {Element[]} roots
@@ -103,6 +102,24 @@ export function plain(label) {
 }
 
 /**
+ * The labels in a list with commas, of which a known one may have a comma of its own.
+ * @param {string} given
+ * @param {(label: string) => boolean} isKnown
+ */
+export function labelsIn(given, isKnown = () => false) {
+  const pieces = given
+    .split(/[,;\n]/)
+    .map(tidy)
+    .filter(Boolean);
+  const labels = [];
+  for (let from = 0, to = 0; from < pieces.length; from = to) {
+    for (to = pieces.length; to > from + 1 && !isKnown(pieces.slice(from, to).join(", ")); ) to--;
+    labels.push(pieces.slice(from, to).join(", "));
+  }
+  return labels;
+}
+
+/**
  * The one option that is called so, if any. A label that only begins like it is another option.
  * @param {Option[]} options
  * @param {string} wanted
@@ -134,10 +151,10 @@ export function exactly(options, wanted) {
 /**
  * Whether a text is some whole words of the option, as its number is.
  * @param {string} text
- * @param {Option} option
+ * @param {{label: string}} option
  */
 export function shortens(text, { label }) {
-  const [part, whole] = [text, label].map((words) => ` ${tidy(plain(words).replace(/[#№]|:(?!\d)/g, " "))} `);
+  const [part, whole] = [text, label].map((words) => ` ${tidy(plain(words).replace(/[#№[\]]|:(?!\d)/g, " "))} `);
   return whole.includes(part);
 }
 
@@ -191,7 +208,7 @@ export function nearest(labels, wanted) {
   const pairs = (text) => new Set([...` ${plain(text)}`].map((letter, i, all) => letter + (all[i + 1] ?? " ")));
   const asked = pairs(wanted);
   const scored = [...labels]
-    .filter((label) => !NOTICE.test(label))
+    .filter((label) => !NO_OPTION.test(label) && !LOADING.test(label))
     .map((label) => {
       const own = pairs(label);
       return { label, score: [...own].filter((pair) => asked.has(pair)).length / (own.size + asked.size) };

@@ -1,15 +1,17 @@
 // What a field has opened: that which was not on show before, and floats by the field or is named by it.
 
+import { FIELDS, widgetBox } from "../aria/field.js";
 import { statedRole } from "../aria/roles.js";
-import { widgetBox } from "../aria/widgets.js";
 import { nextFrame } from "../dom/clock.js";
-import { childrenOf, closest, contains, focusedElement, rootOf } from "../dom/tree.js";
+import { childrenOf, closest, contains, elementAt, focusedElement, rootOf } from "../dom/tree.js";
+import { CLIPPED, isRendered, visibilityInPage } from "../dom/visibility.js";
+import { LOADING } from "../dom/words.js";
 import { isTextField } from "../input/editable.js";
+import { standIn } from "./field.js";
 import { attempt, click, leave, press, until } from "./steps.js";
 
 const LISTED = "[role=option],[role=treeitem],[role^=menuitem],[role=gridcell]";
 const BUSY = "[aria-busy=true],[role=progressbar]";
-const LOADING = /^(loading|searching|загру[зж]|поиск…|поиск\.|ид[её]т )/i;
 const NEAR = 48;
 const CLOSING_MS = 600;
 const REACTION_MS = 200;
@@ -19,21 +21,63 @@ const RESTING_MS = 2000;
  * Adds the elements that are on show under a parent, in document order.
  * @param {Element} parent
  * @param {Set<Element>} shown
+ * @param {boolean} clipped the parent has no room, so that only what floats out of it can be seen
  */
-export function shownUnder(parent, shown = new Set()) {
+export function shownUnder(parent, shown = new Set(), clipped = false) {
   for (const child of childrenOf(parent)) {
     if (!(child instanceof Element)) continue;
     if (!child.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
-      if (getComputedStyle(child).display === "contents") shownUnder(child, shown);
+      if (getComputedStyle(child).display === "contents") shownUnder(child, shown, clipped);
       continue;
     }
     const { width, height, right } = child.getBoundingClientRect();
-    if (width > 1 && height > 1) {
-      if (right + scrollX > 0) shown.add(child);
-    } else if (getComputedStyle(child).overflowY !== "visible") continue;
-    if (child.localName !== "svg") shownUnder(child, shown);
+    const [cut, roomy] = [clipped && !(floats(child) && visibilityInPage(child) < CLIPPED), width > 1 && height > 1];
+    if (roomy && !cut && right + scrollX > 0) shown.add(child);
+    if (child.localName !== "svg")
+      shownUnder(child, shown, cut || (!roomy && getComputedStyle(child).overflowY !== "visible"));
   }
   return shown;
+}
+
+/** @param {Element} element */
+function floats(element) {
+  return /absolute|fixed/.test(getComputedStyle(element).position);
+}
+
+/**
+ * The layer that an element floats in, apart from a field.
+ * @param {Element | null} element
+ * @param {Element} field
+ */
+function layerOf(element, field) {
+  const layer = closest(element, (part) => contains(part, field) || floats(part));
+  return layer && !contains(layer, field) ? layer : null;
+}
+
+/**
+ * What the mouse would hit right below or above a field, if that floats there and could be its list.
+ * @param {Element} field
+ */
+export function layerBy(field) {
+  const { left, top, bottom } = widgetBox(field).getBoundingClientRect();
+  const layers = [bottom + NEAR / 3, top - NEAR / 3].map((y) => layerOf(elementAt(left + NEAR / 2, y), field));
+  const unlike = `${FIELDS},[role=tooltip],[role=alert],[role=row]`;
+  return layers.find((layer) => layer && !layer.matches(`${unlike},:has(${unlike})`) && !layer.closest("[role=grid]"));
+}
+
+/**
+ * Whether an element says that it controls something which is not on show, or only floats.
+ * @param {Element} element
+ */
+export function namesPopup(element) {
+  const named = namedBy(element);
+  return named.length > 0 && named.every((part) => !part || !isRendered(part) || layerOf(part, element));
+}
+
+/** @param {Element} element */
+function namedBy(element) {
+  const ids = ["aria-controls", "aria-owns"].flatMap((name) => element.getAttribute(name)?.match(/\S+/g) ?? []);
+  return ids.map((id) => (element.isConnected ? rootOf(element) : document).getElementById(id));
 }
 
 /**
@@ -43,6 +87,7 @@ export function shownUnder(parent, shown = new Set()) {
  * @returns {import("./steps.js").Work}
  */
 export async function* clickToOpen(popup, shown = popup.field) {
+  if (editing.before && popup.isOpen()) return;
   try {
     yield click(shown);
   } catch (error) {
@@ -51,19 +96,29 @@ export async function* clickToOpen(popup, shown = popup.field) {
   await nextFrame();
 }
 
+/** @type {{before: Set<Element> | null}} What was on show before a cell's editor came, perhaps with its list open. */
+export const editing = { before: null };
+
 export class Popup {
   /** @param {Element} field which is about to be opened */
   constructor(field) {
-    this.field = field;
-    this.before = shownUnder(document.documentElement);
+    this.origin = field;
+    this.before = new Set(editing.before ?? shownUnder(document.documentElement));
     /** What was on show at the last look. */
     this.shown = this.before;
     // A list that is open already is the field's, though it is not new.
     if (this.expanded() !== "true") return;
-    for (const list of [...this.before].filter((element) => /^(listbox|menu|tree|dialog)$/.test(statedRole(element)))) {
-      const layer = this.layerOf(list);
-      if (layer) for (const part of shownUnder(layer).add(layer)) this.before.delete(part);
-    }
+    for (const list of [...this.before].filter((element) => /^(listbox|menu|tree|dialog)$/.test(statedRole(element))))
+      this.adopt(this.layerOf(list));
+  }
+
+  get field() {
+    return standIn(this.origin);
+  }
+
+  /** @param {Element | null | undefined} layer */
+  adopt(layer) {
+    if (layer) for (const part of shownUnder(layer).add(layer)) this.before.delete(part);
   }
 
   expanded() {
@@ -72,26 +127,26 @@ export class Popup {
 
   /** @param {Element} element */
   layerOf(element) {
-    const floats = (/** @type {Element} */ part) => /absolute|fixed/.test(getComputedStyle(part).position);
-    const layer = closest(element, (part) => contains(part, this.field) || floats(part));
-    return layer && !contains(layer, this.field) ? layer : null;
+    return layerOf(element, this.field);
   }
 
   /** The outermost elements of the popup as it is now. */
   roots() {
     this.shown = shownUnder(document.documentElement);
-    const ids = ["aria-controls", "aria-owns"].flatMap((name) => this.field.getAttribute(name)?.split(/\s+/) ?? []);
-    const named = ids.map((id) => rootOf(this.field).getElementById(id));
-    const box = widgetBox(this.field).getBoundingClientRect();
+    const { field } = this;
+    const named = namedBy(field);
+    const box = widgetBox(field).getBoundingClientRect();
     /** @type {Element[]} */
     const roots = [];
     /** @type {Element | null} */
     let last = null;
     for (const element of this.shown) {
       const isList = /^(listbox|tree)$/.test(statedRole(element));
-      const isOwn = isList && (element === this.field || named.some((part) => part === element));
+      const isOwn = isList && (element === field || named.includes(/** @type {HTMLElement} */ (element)));
       if ((this.before.has(element) && !isOwn) || (last && contains(last, element))) continue;
-      if (!isOwn && contains(element, this.field)) continue;
+      const { top, bottom } = element.getBoundingClientRect();
+      // What lies over the field is its value, or a wrapper that the list hangs from.
+      if (!isOwn && (contains(element, field) || (top >= box.top - 4 && bottom <= box.bottom + 4))) continue;
       last = element;
       if (isOwn || this.belongs(element, box)) roots.push(element);
     }
@@ -104,12 +159,11 @@ export class Popup {
    * @param {DOMRect} box
    */
   belongs(element, box) {
-    if (/^(alert|tooltip)$/.test(statedRole(element))) return false;
     const { left, right, top, bottom } = element.getBoundingClientRect();
-    if (top >= box.top - 4 && bottom <= box.bottom + 4) return false;
     const near =
       left < box.right + NEAR && right > box.left - NEAR && top < box.bottom + NEAR && bottom > box.top - NEAR;
     const lists = element.matches(LISTED) || element.querySelector(LISTED) !== null;
+    if (!lists && /^(alert|tooltip)$/.test(statedRole(element))) return false;
     if (!lists && !element.textContent?.trim() && !element.querySelector(`input,${BUSY}`)) return false;
     return this.layerOf(element) ? near || lists : near && element.querySelector("[role=option]") !== null;
   }
@@ -147,7 +201,8 @@ export class Popup {
         yield* attempt(click(this.field));
         await until(closing, REACTION_MS);
       }
-      const holder = focusInside() ? focusedElement() : this.field;
+      const keyed = this.field.matches("[tabindex],button") ? null : this.field.querySelector("input");
+      const holder = focusInside() ? focusedElement() : (keyed ?? this.field);
       if (!closing() && holder) yield* attempt(press(holder, "Escape"));
     }
     await until(gone, CLOSING_MS);

@@ -14,6 +14,7 @@ import { nextChange, version } from "../track/mutations.js";
  * @property {string} [text] or the key
  * @property {boolean} [replace]
  * @property {number} [times]
+ * @property {boolean} [decides] it makes the choice, which the page may answer by leaving
  */
 
 /**
@@ -23,6 +24,9 @@ import { nextChange, version } from "../track/mutations.js";
 
 /** @typedef {{reading: string | null, remark?: string}} Ending reading is null for a value that was taken as plain text */
 
+/** How long a page may take to show what an input did, when it asks no server. */
+export const SHOWING_MS = 400;
+export const OPENING_MS = 1000;
 // Styles and animations change what is seen without a mutation.
 const RECHECK_MS = 40;
 

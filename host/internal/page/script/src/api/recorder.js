@@ -1,0 +1,1 @@
+export { begin, end } from "../routine/recorder.js";

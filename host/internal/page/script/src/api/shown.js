@@ -1,0 +1,1 @@
+export { asksPassword, loadedAt, shownIn } from "../routine/shown.js";

@@ -1,0 +1,1 @@
+export { join, undrawn } from "../grid/outline.js";
