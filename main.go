@@ -30,6 +30,8 @@ func run() int {
 	// What stays in memory is small, and one large page's garbage should not outweigh it.
 	// That applies from the first collection on: set now, it would start one before the first answer.
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 40)
+	// The limit is soft: near it, as with a table of 200,000 rows, garbage is collected and given back sooner.
+	debug.SetMemoryLimit(170 << 20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once, should the clean-up hang.

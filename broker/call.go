@@ -27,6 +27,8 @@ type Call struct {
 	// AnnounceInput tells the caller that input is about to reach the page, and returns once
 	// that notice is written. If the host then dies, the caller knows whether input was sent.
 	AnnounceInput func(context.Context) error `json:"-"`
+	// TellProgress never blocks.
+	TellProgress func(Progress) `json:"-"`
 }
 
 // Handler serves the calls of one connection. Calls run concurrently.
@@ -55,15 +57,17 @@ type Result struct {
 	File *Blob `json:"file,omitempty"`
 	// Messages are the errors and confirmations that an action brought, which Body also shows.
 	Messages []Message `json:"messages,omitempty"`
-	// NothingChanged is set when nothing at all followed from an action.
-	NothingChanged bool `json:"nothingChanged,omitempty"`
 	// Steps are the steps of a batch that succeeded, in order. An error belongs to the next one.
 	Steps []Result `json:"steps,omitempty"`
 	// Elements are those that the call named, and Visit is where it ran. A routine is saved from them.
 	Elements []Element `json:"elements,omitempty"`
 	Visit    *Visit    `json:"visit,omitempty"`
-	// Row answers RoutineRow.
-	Row *RowOutcome `json:"row,omitempty"`
+	// Value is what the small target of a reading shows, as plain text.
+	Value string `json:"value,omitempty"`
+	// Recorded is what a person did during a Handover, as the calls that a client would have made.
+	Recorded []PastCall `json:"recorded,omitempty"`
+	// Unfinished is set when a Routine has rows that are not done.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Owned answers Locate.
 	Owned bool `json:"owned,omitempty"`
 	// Host answers Status.
@@ -88,10 +92,14 @@ const (
 	MessageFailedRequest MessageKind = "failedRequest"
 )
 
-// Blob is binary content. CSV is UTF-8 with commas, of type text/csv, with cells as the page has them.
+// Blob is binary content, or the rows of a CSV file.
 type Blob struct {
 	MIMEType string `json:"mimeType"`
 	Data     []byte `json:"data"`
+	// Rows stand in place of Data in the type text/csv, which the host writes out before it answers.
+	Rows [][]string `json:"-"`
+	// Note goes below the line that says where the file was saved.
+	Note string `json:"note,omitempty"`
 	// Replaces is the path to which an earlier call of the same reading saved a shorter version.
 	Replaces string `json:"replaces,omitempty"`
 }

@@ -13,6 +13,9 @@ import (
 // is safe to send it to the next host.
 var ErrUndelivered error = Errorf(Detached, "the connection to the browser was lost; it comes back by itself. %s", InputNote(false))
 
+// keptProgress is how many reports wait for a caller that is slow to take them.
+const keptProgress = 16
+
 // Conn is a connection to one host. It is safe for concurrent use.
 type Conn struct {
 	pipe    io.ReadWriteCloser
@@ -32,6 +35,7 @@ type Pending struct {
 	inputSent atomic.Bool
 	written   <-chan struct{}
 	reply     chan message
+	progress  chan Progress
 }
 
 func newConn(pipe io.ReadWriteCloser) *Conn {
@@ -64,7 +68,7 @@ func (c *Conn) Start(ctx context.Context, caller Caller, request Request) (*Pend
 	if len(args) > MaxRequestBytes {
 		return nil, Errorf(TooLarge, "the request is over the limit of %d MiB. Send it in smaller parts.", MaxRequestBytes>>20)
 	}
-	pending := &Pending{conn: c, id: c.lastID.Add(1), reply: make(chan message, 1)}
+	pending := &Pending{conn: c, id: c.lastID.Add(1), reply: make(chan message, 1), progress: make(chan Progress, keptProgress)}
 	call := message{Type: typeCall, ID: pending.id, Call: &Call{Caller: caller, Tool: request.Tool(), Args: args}}
 	if deadline, ok := ctx.Deadline(); ok {
 		call.Deadline = deadline.UnixMilli()
@@ -115,6 +119,12 @@ func (p *Pending) Wait(ctx context.Context) (Result, error) {
 		return Result{}, abandoned(ctx, p.inputSent.Load())
 	}
 }
+
+// Progress has the host's reports on a long call.
+func (p *Pending) Progress() <-chan Progress { return p.progress }
+
+// Stop asks the host to end the call. Wait still gives its answer.
+func (p *Pending) Stop() { p.conn.outbox.notify(typeCancel, p.id) }
 
 // InputSent reports whether the host has announced input for this call.
 func (p *Pending) InputSent() bool { return p.inputSent.Load() }
@@ -175,6 +185,11 @@ func (c *Conn) deliver(m message) {
 	case pending == nil:
 	case m.Type == typeInput:
 		pending.inputSent.Store(true)
+	case m.Type == typeProgress && m.Progress != nil:
+		select {
+		case pending.progress <- *m.Progress:
+		default:
+		}
 	case m.Type == typeReply:
 		delete(c.pending, m.ID)
 		pending.reply <- m

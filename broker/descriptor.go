@@ -35,6 +35,8 @@ type Descriptor struct {
 	YieldsQueue bool
 	// Long tools may take the longest timeout by default.
 	Long bool
+	// Raw tools answer with JSON of what the page sees, which programs parse.
+	Raw bool
 }
 
 // Describe returns the descriptor of the tool with that name.

@@ -10,6 +10,8 @@ type Element struct {
 	Written string `json:"written,omitempty"`
 	// Secret is set for a field that holds a password or its like.
 	Secret bool `json:"secret,omitempty"`
+	// Was is the value that a field had before the call.
+	Was string `json:"was,omitempty"`
 }
 
 // DescribeTargets asks for the Elements of those targets that the host knows, without waiting or acting.

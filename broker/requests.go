@@ -44,8 +44,8 @@ var descriptors = []Descriptor{
 	{Request: Dialog{}, Effect: Alters, JumpsQueue: true},
 	{Request: Batch{}, Effect: Alters, Long: true},
 	{Request: Handover{}, Effect: Moves, YieldsQueue: true, Long: true},
-	{Request: Evaluate{}, Effect: Alters},
-	{Request: CDP{}, Effect: Alters},
+	{Request: Evaluate{}, Effect: Alters, Raw: true},
+	{Request: CDP{}, Effect: Alters, Raw: true},
 	{Request: Routine{}, Effect: Alters},
 
 	{Request: Status{}, Effect: Reads, Tabless: true},
@@ -53,7 +53,6 @@ var descriptors = []Descriptor{
 	{Request: Keep{}, Effect: Reads, Tabless: true},
 	{Request: Probe{}, Effect: Reads, Tabless: true},
 	{Request: DescribeTargets{}, Effect: Reads},
-	{Request: RoutineRow{}, Effect: Alters, Long: true},
 }
 
 // Request is the typed arguments of one call. JSON names are the tools' parameter names.
@@ -176,6 +175,9 @@ type Read struct {
 	// Next is the control that turns a table's pages.
 	Next     string `json:"next,omitempty" broker:"element,changes"`
 	MaxPages int    `json:"maxPages,omitempty"`
+	// Compare is a table file to set this table against, by the column Key. The MCP server has checked its path.
+	Compare string `json:"compare,omitempty"`
+	Key     string `json:"key,omitempty"`
 }
 
 // Tool implements Request.
@@ -360,6 +362,9 @@ type Step struct {
 type Handover struct {
 	Common
 	Message string `json:"message"`
+	// Record notes what they do, and Point has them click on an element.
+	Record bool `json:"record,omitempty"`
+	Point  bool `json:"point,omitempty"`
 }
 
 // Tool implements Request.

@@ -83,6 +83,13 @@ func (s *session) begin(ctx context.Context, m message) {
 		return err
 	}
 
+	call.TellProgress = func(progress Progress) {
+		// The next one replaces one that is lost.
+		if frame, err := encodeFrame(message{Type: typeProgress, ID: m.ID, Progress: &progress}, maxReplyBytes); err == nil {
+			s.outbox.post(frame)
+		}
+	}
+
 	var work func() (Result, error)
 	result, err := surviving(func() (Result, error) {
 		work = s.handler.Begin(ctx, call)

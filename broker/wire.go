@@ -24,11 +24,12 @@ const headerBytes = 4
 type messageType string
 
 const (
-	typeHello  messageType = "hello"
-	typeCall   messageType = "call"
-	typeCancel messageType = "cancel"
-	typeInput  messageType = "input"
-	typeReply  messageType = "reply"
+	typeHello    messageType = "hello"
+	typeCall     messageType = "call"
+	typeCancel   messageType = "cancel"
+	typeInput    messageType = "input"
+	typeReply    messageType = "reply"
+	typeProgress messageType = "progress"
 )
 
 // message is one frame, in either direction.
@@ -42,6 +43,8 @@ type message struct {
 	Call *Call `json:"call,omitempty"`
 	// Deadline is when the caller stops waiting, in Unix milliseconds.
 	Deadline int64 `json:"deadline,omitempty"`
+
+	Progress *Progress `json:"progress,omitempty"`
 
 	Result *Result `json:"result,omitempty"`
 	Error  *Error  `json:"error,omitempty"`

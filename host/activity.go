@@ -18,7 +18,7 @@ const (
 	routineShown = time.Minute
 )
 
-// activity is what the popup shows. It lives in memory, and holds no page content.
+// activity is what the popup shows. It lives in memory.
 type activity struct {
 	touched chan struct{}
 
@@ -28,28 +28,33 @@ type activity struct {
 	running    int
 	actions    []loggedAction
 	// routine is nil unless one has run a row lately, and routineEnd takes it away.
-	routine    *broker.RoutineProgress
+	routine    *broker.Progress
 	routineEnd *time.Timer
+	// officeChanged is set until the next report has asked the office for its troubles.
+	officeChanged bool
+	troubled      []string
 }
 
 type loggedAction struct {
-	Tool string `json:"tool"`
+	Text string `json:"text"`
 	Site string `json:"site"`
 	At   int64  `json:"at"`
 }
 
 type activityReport struct {
-	Type     string                  `json:"type"`
-	Working  bool                    `json:"working"`
-	Clients  []string                `json:"clients"`
-	Tabs     []int                   `json:"tabs"`
-	Actions  []loggedAction          `json:"actions"`
-	BadSites []string                `json:"badSites"`
-	Routine  *broker.RoutineProgress `json:"routine"`
+	Type     string           `json:"type"`
+	Working  bool             `json:"working"`
+	Clients  []string         `json:"clients"`
+	Tabs     []int            `json:"tabs"`
+	Actions  []loggedAction   `json:"actions"`
+	BadSites []string         `json:"badSites"`
+	Routine  *broker.Progress `json:"routine"`
+	// Troubled are the routines whose scheduled run did not finish.
+	Troubled []string `json:"troubled"`
 }
 
 func newActivity() *activity {
-	return &activity{touched: make(chan struct{}, 1), names: map[int]string{}}
+	return &activity{touched: make(chan struct{}, 1), names: map[int]string{}, officeChanged: true}
 }
 
 func (a *activity) touch() {
@@ -75,16 +80,20 @@ func (a *activity) newClient() int {
 
 func (a *activity) name(client int, name string) { a.update(func() { a.names[client] = name }) }
 func (a *activity) leave(client int)             { a.update(func() { delete(a.names, client) }) }
-func (a *activity) start()                       { a.update(func() { a.running++ }) }
 
-func (a *activity) finish(tool, site string) {
+// Working implements step.User.
+func (h *host) Working() func() {
+	h.activity.update(func() { h.activity.running++ })
+	return func() { h.activity.update(func() { h.activity.running-- }) }
+}
+
+func (a *activity) note(text, site string) {
 	a.update(func() {
-		a.running--
-		a.actions = slices.Insert(a.actions[:min(len(a.actions), keptActions-1)], 0, loggedAction{tool, site, time.Now().UnixMilli()})
+		a.actions = slices.Insert(a.actions[:min(len(a.actions), keptActions-1)], 0, loggedAction{text, site, time.Now().UnixMilli()})
 	})
 }
 
-func (a *activity) showRoutine(progress broker.RoutineProgress) {
+func (a *activity) showRoutine(progress broker.Progress) {
 	a.update(func() {
 		a.routine = &progress
 		if a.routineEnd == nil {
@@ -120,7 +129,10 @@ func (h *host) reportActivity(ctx context.Context) {
 		}
 		slices.Sort(report.Tabs)
 		a.mu.Lock()
-		report.Routine = a.routine
+		if a.officeChanged {
+			a.officeChanged, a.troubled = false, h.office.Troubled()
+		}
+		report.Routine, report.Troubled = a.routine, a.troubled
 		report.Working, report.Actions = a.running > 0, append([]loggedAction{}, a.actions...)
 		for _, client := range slices.Sorted(maps.Keys(a.names)) {
 			report.Clients = append(report.Clients, a.names[client])

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/host/internal/routine"
+	"yandex-browser-mcp/host/internal/step"
 	"yandex-browser-mcp/internal/logfile"
 )
 
@@ -25,7 +27,7 @@ func (h *host) accept() broker.Handler {
 func (c *client) Close() {
 	c.host.log.Info("client left", "client", c.id)
 	c.host.activity.leave(c.id)
-	for _, t := range c.host.allTabs() {
+	for _, t := range c.host.executor.Pages() {
 		t.ForgetClient(c.id)
 	}
 }
@@ -42,24 +44,34 @@ func (c *client) Begin(ctx context.Context, received broker.Call) func() (broker
 	case broker.Locate{}.Tool():
 		return func() (broker.Result, error) { return h.locate(ctx, received.Args) }
 	}
-	arrived := time.Now()
-	j, err := prepare(received.Tool, received.Args)
-	running := &call{host: h, caller: received.Caller, job: j, client: c.id, announce: received.AnnounceInput}
-	if err == nil {
-		err = running.permit()
-	}
-	if err == nil {
-		err = running.chooseTab()
-	}
-	return func() (result broker.Result, _ error) {
-		defer h.logPanic()
-		if err == nil {
-			result, err = running.run(ctx, arrived)
-			result, err = maskResult(h.browser.Secrets(), j.request, result), maskError(h.browser.Secrets(), err)
+	arrived, origin := time.Now(), step.Origin{Caller: received.Caller, Client: c.id, Announce: received.AnnounceInput}
+	var run func() (broker.Result, error)
+	if received.Tool == (broker.Routine{}).Tool() {
+		run = func() (broker.Result, error) { return h.answerRoutine(ctx, origin, received) }
+	} else {
+		perform := h.executor.Begin(ctx, origin, received.Tool, received.Args)
+		run = func() (broker.Result, error) {
+			event := perform()
+			return event.Result, event.Err()
 		}
+	}
+	return func() (broker.Result, error) {
+		defer h.logPanic()
+		result, err := run()
 		h.logCall(received.Tool, c.id, arrived, err)
 		return result, err
 	}
+}
+
+func (h *host) answerRoutine(ctx context.Context, origin step.Origin, received broker.Call) (broker.Result, error) {
+	call := routine.Call{Origin: origin, Progress: func(progress broker.Progress) {
+		h.activity.showRoutine(progress)
+		received.TellProgress(progress)
+	}}
+	if err := json.Unmarshal(received.Args, &call.Routine); err != nil {
+		return broker.Result{}, broker.Errorf(broker.BadArgument, "the request cannot be read: %v.", err)
+	}
+	return h.routines.Answer(ctx, call)
 }
 
 // logPanic lets the panic go on to the pipe's session, which makes it the call's error.
@@ -95,12 +107,12 @@ func (h *host) locate(ctx context.Context, args json.RawMessage) (broker.Result,
 		return broker.Result{Owned: broker.IsRef(request.Ref) && h.browser.PageOfRef(request.Ref) != nil}, nil
 	}
 	id := request.TabID
-	if known := h.knownTab(id); known != nil {
+	if known := h.executor.Page(id); known != nil {
 		id = known.ID()
 	}
-	_, err := h.browser.Tab(ctx, id)
+	info, err := h.browser.Tab(ctx, id)
 	if broker.HasCode(err, broker.NoTab) {
 		return broker.Result{}, nil
 	}
-	return broker.Result{Owned: err == nil}, err
+	return broker.Result{Owned: err == nil, TabID: id, Summary: h.browser.Describe(info)}, err
 }

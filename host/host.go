@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -17,12 +18,17 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/host/internal/cdp"
+	"yandex-browser-mcp/host/internal/office"
 	"yandex-browser-mcp/host/internal/page/dom"
 	"yandex-browser-mcp/host/internal/page/session"
 	"yandex-browser-mcp/host/internal/refs"
 	"yandex-browser-mcp/host/internal/relay"
+	"yandex-browser-mcp/host/internal/routine"
+	"yandex-browser-mcp/host/internal/step"
+	"yandex-browser-mcp/internal/history"
 	"yandex-browser-mcp/internal/home"
 	"yandex-browser-mcp/internal/logfile"
+	"yandex-browser-mcp/internal/sentence"
 )
 
 const (
@@ -37,16 +43,21 @@ type host struct {
 	// conn carries calls to the extension, and send the messages that have no reply.
 	conn cdp.Conn
 	send func(message any) error
-	// hello, browser and problem are set once, before any client is served.
-	hello   relay.Message
-	browser *dom.Browser
-	problem string
+	// These are set once, before any client is served.
+	hello    relay.Message
+	browser  *dom.Browser
+	problem  string
+	executor *step.Executor
+	routines *routine.Service
+	office   *office.Office
+	history  history.Folder
+	// words are in the browser's language.
+	words sentence.Words
 
 	settings atomic.Pointer[settings]
 	activity *activity
-
-	mu   sync.Mutex
-	tabs map[int]*tab
+	// asked has the requests of the extension's page until they are taken up.
+	asked chan relay.Message
 }
 
 type welcome struct {
@@ -101,7 +112,7 @@ func run(ctx context.Context, dir home.Dir, version string, log *slog.Logger, st
 }
 
 func newHost(version string, log *slog.Logger, conn cdp.Conn, send func(any) error) *host {
-	return &host{version: version, log: log, conn: conn, send: send, activity: newActivity(), tabs: map[int]*tab{}}
+	return &host{version: version, log: log, conn: conn, send: send, activity: newActivity(), asked: make(chan relay.Message, maxPageRequests)}
 }
 
 func (h *host) greet(dir home.Dir, hello relay.Message) {
@@ -111,8 +122,10 @@ func (h *host) greet(dir home.Dir, hello relay.Message) {
 	}
 	h.hello = hello
 	h.log.Info("extension connected", "extension", hello.Version, "protocol", hello.Protocol, "browser", hello.Browser.Kind, "browserVersion", hello.Browser.Version)
-	config := session.Config{ExtensionID: hello.ExtensionID, IdleDetach: idle, OnAttachment: h.activity.touch}
+	config := session.Config{ExtensionID: hello.ExtensionID, IdleDetach: idle, OnAttachment: h.activity.touch, Secrets: hello.Secrets}
 	h.browser = dom.NewBrowser(session.NewBrowser(&cdp.Extension{Conn: h.conn, Log: h.log}, config), refs.NewCounter(dir))
+	h.executor = step.NewExecutor(h.browser, h, hello.ExtensionID)
+	h.openOffice(dir)
 	switch {
 	case hello.Protocol < extensionProtocol:
 		h.problem = fmt.Sprintf("the extension (%s) is older than the host (%s). Reload the extension on the browser's extensions page.", hello.Version, h.version)
@@ -140,6 +153,9 @@ func (h *host) serve(ctx context.Context, dir home.Dir) error {
 	defer stop()
 	reporting.Go(func() { h.reportActivity(ctx) })
 	reporting.Go(func() { h.browser.LearnFronts(ctx) })
+	reporting.Go(func() { h.forgetOldHistory(ctx) })
+	reporting.Go(func() { h.servePage(ctx) })
+	reporting.Go(func() { h.office.Serve(ctx) })
 	return listener.Serve(ctx, h.accept)
 }
 
@@ -148,21 +164,21 @@ func (h *host) handle(message relay.Message) {
 	switch message.Type {
 	case "settings":
 		h.applySettings(message.Settings)
+	case "page":
+		h.takePageRequest(message)
 	case "downloadChanged":
 		h.browser.DownloadChanged()
 	case "handoverEnded":
-		if t := h.knownTab(message.TabID); t != nil {
-			t.handover.answer(message.Message, message.Done)
-		}
+		h.executor.HandoverEnded(message.TabID, message.Message, message.Done)
 	case "tabReplaced":
-		h.replaceTab(message.OldTabID, message.TabID)
+		h.executor.TabReplaced(message.OldTabID, message.TabID)
 	case "tabRemoved":
-		h.removeTab(message.TabID)
+		h.executor.TabRemoved(message.TabID)
 		h.browser.TabRemoved(message.TabID)
 	case "tabActivated":
 		h.browser.TabActivated(message.TabID, message.Tab.WindowID)
 	case "tabOpened":
-		if source := h.knownTab(message.SourceTabID); source != nil {
+		if source := h.executor.Page(message.SourceTabID); source != nil {
 			source.KeepFront(message.TabID)
 			source.Opened(message.TabID, message.URL)
 		}
@@ -172,7 +188,7 @@ func (h *host) handle(message relay.Message) {
 }
 
 func (h *host) handleOnTab(message relay.Message) {
-	t := h.knownTab(message.TabID)
+	t := h.executor.Page(message.TabID)
 	switch {
 	case t == nil || t.ID() != message.TabID:
 		// A late word on a discarded tab's old id is not about its new page.
@@ -197,5 +213,17 @@ func (h *host) status() *broker.HostStatus {
 		Version: h.version, PID: os.Getpid(), Problem: h.problem, Paused: current.Paused, ReadOnly: current.ReadOnly,
 		Clients: h.activity.clientCount(), AttachedTabs: len(h.attachedTabs()),
 		Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc,
+	}
+}
+
+func (h *host) attachedTabs() []*dom.Page {
+	return slices.DeleteFunc(h.executor.Pages(), func(p *dom.Page) bool { return !p.Attached() })
+}
+
+// Desk returns what answers those requests on routines that need no browser. The others get broker.NotConnected.
+func Desk(dir home.Dir) func(context.Context, broker.Routine) (broker.Result, error) {
+	routines := &routine.Service{Store: routine.Store(dir.Routines())}
+	return func(ctx context.Context, request broker.Routine) (broker.Result, error) {
+		return routines.Answer(ctx, routine.Call{Routine: request})
 	}
 }

@@ -25,7 +25,13 @@ var layers = [][]string{
 	{"page/dom"},
 	{"page/fetch"},
 	{"page/read", "page/act", "page/raw"},
-	{"page/extract", "page/row", "page/act/form"},
+	{"page/act/grid"},
+	{"page/extract", "page/row", "page/record", "page/act/form"},
+	{"step/template", "routine/verdict"},
+	{"step", "routine/recipe", "routine/journal"},
+	{"routine/stage"},
+	{"routine"},
+	{"office"},
 }
 
 const maxFolderLines = 3000

@@ -6,6 +6,7 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/host/internal/sites"
+	"yandex-browser-mcp/host/internal/step"
 )
 
 // settings is what the user chose in the popup. The extension stores it, and no tool can change it.
@@ -23,8 +24,6 @@ type settings struct {
 	unpaused context.Context
 	pause    context.CancelFunc
 }
-
-var errPaused = broker.Errorf(broker.Denied, "the user has paused the agent in this browser. Ask them to press Resume in the extension's popup.")
 
 func (h *host) applySettings(encoded json.RawMessage) {
 	next := &settings{}
@@ -52,7 +51,7 @@ func (h *host) applySettings(encoded json.RawMessage) {
 	}
 	for _, t := range h.attachedTabs() {
 		if next.Paused {
-			t.Detach(errPaused)
+			t.Detach(step.ErrPaused)
 		} else if !rules.Allows(t.URL()) {
 			t.Detach(broker.Errorf(broker.Denied, "the user has just blocked the site that this tab is on."))
 		}
@@ -60,14 +59,20 @@ func (h *host) applySettings(encoded json.RawMessage) {
 	h.activity.touch()
 }
 
-// permit refuses what the user, or the MCP server's flags, have ruled out.
-func (h *host) permit(caller broker.Caller, request broker.Request) error {
+// ReadOnly implements step.User.
+func (h *host) ReadOnly() bool { return h.settings.Load().ReadOnly }
+
+// Unpaused implements step.User.
+func (h *host) Unpaused() context.Context { return h.settings.Load().unpaused }
+
+// Permit implements step.User. The MCP server's flags rule things out too.
+func (h *host) Permit(caller broker.Caller, request broker.Request) error {
 	current, tool, changes := h.settings.Load(), request.Tool(), broker.Changes(request)
 	switch {
 	case h.problem != "":
 		return broker.Errorf(broker.NotConnected, "Browser extension is not connected: %s", h.problem)
 	case current.Paused:
-		return errPaused
+		return step.ErrPaused
 	case changes && current.ReadOnly:
 		return broker.Errorf(broker.Denied, "the user has made this browser read-only, so %s is refused. Only they can change that, in the extension's popup.", tool)
 	case changes && caller.ReadOnly:

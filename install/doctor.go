@@ -39,12 +39,6 @@ type Checkup struct {
 	Findings    []Finding `json:"findings"`
 }
 
-// Doctor checks each link from the program to the MCP clients. It changes nothing but for one
-// blank tab, which it opens and closes. The user's own folder is left out of the paths.
-func Doctor(ctx context.Context, dir home.Dir, version string) Checkup {
-	return thisMachine().doctor(ctx, dir, version)
-}
-
 func (m machine) doctor(ctx context.Context, dir home.Dir, version string) Checkup {
 	e := &exam{machine: m, dir: dir, version: version, thorough: true}
 	e.run(ctx)

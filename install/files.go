@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
 )
 
 func exists(path string) bool {
@@ -32,20 +34,15 @@ func writeAtomically(path string, content []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
+	original, absent := os.Stat(path)
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	if original, err := os.Stat(path); err == nil {
-		mode = original.Mode().Perm()
-		keepOwner(file, original)
+	if absent != nil {
+		return os.Chmod(path, mode)
 	}
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close(), os.Chmod(file.Name(), mode)); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	keepOwner(path, original)
+	return nil
 }
 
 func removeFile(path string) error {

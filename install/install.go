@@ -28,11 +28,6 @@ type Options struct {
 	DryRun       bool
 }
 
-// Install copies the program and the extension into the home folder, registers the host and
-// edits the named clients' configs. One registration or config that fails does not stop the
-// others, so the report is valid beside an error.
-func Install(options Options) (Report, error) { return thisMachine().install(options) }
-
 func (m machine) install(options Options) (Report, error) {
 	j := m.newJob(options.Home, options.DryRun)
 	err := j.withRecord(func() error { return j.install(options) })

@@ -26,8 +26,8 @@ func quarantined(path string) bool {
 }
 
 // keepOwner gives a replacement the owner and group of the file that it replaces, where allowed.
-func keepOwner(file *os.File, original os.FileInfo) {
+func keepOwner(path string, original os.FileInfo) {
 	if stat, ok := original.Sys().(*syscall.Stat_t); ok {
-		_ = file.Chown(int(stat.Uid), int(stat.Gid))
+		_ = os.Chown(path, int(stat.Uid), int(stat.Gid))
 	}
 }

@@ -78,4 +78,4 @@ func quarantined(path string) bool {
 }
 
 // keepOwner has nothing to do: a new file inherits its folder's access rules.
-func keepOwner(*os.File, os.FileInfo) {}
+func keepOwner(string, os.FileInfo) {}

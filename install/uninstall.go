@@ -14,12 +14,6 @@ import (
 	"yandex-browser-mcp/manifests"
 )
 
-// Uninstall takes back what Install did, and clears what hosts left in the home folder. If a
-// config or a registration cannot be taken back, the program stays, so that it can be run again.
-func Uninstall(dir home.Dir, dryRun bool) (Report, error) {
-	return thisMachine().uninstall(dir, dryRun)
-}
-
 func (m machine) uninstall(dir home.Dir, dryRun bool) (Report, error) {
 	j := m.newJob(dir, dryRun)
 	if !exists(string(dir)) && m.accountProblem() == nil {
@@ -118,10 +112,12 @@ var hostFile = lazy.Regexp(`^[0-9]+(-[0-9a-f]+\.(json|sock))?$`)
 
 var logFile = lazy.Regexp(`^(current\.log|previous\.log|turn\.lock)$`)
 
+var historyFile = lazy.Regexp(`^(\d{4}-\d\d-\d\d\.jsonl|off)$`)
+
 func (j *job) removeHostFiles() error {
 	return errors.Join(
 		j.clear("hosts' files", j.dir.Run(), hostFile()), j.clear("hosts' files", j.dir.Refs(), hostFile()), j.clear("log", j.dir.Logs(), logFile()),
-		j.removePDFEngine(),
+		j.clear("history", j.dir.History(), historyFile()), j.removePDFEngine(),
 	)
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/files"
+	"yandex-browser-mcp/internal/tools"
 )
 
 func TestArgumentsReachTheHostInOneForm(t *testing.T) {
@@ -110,22 +112,22 @@ func TestReadOnlyOffersAndRunsOnlyWhatChangesNothing(t *testing.T) {
 
 // FuzzArguments holds that arguments are either refused with a code or make a request.
 func FuzzArguments(f *testing.F) {
-	tools := allTools()
-	for i := range tools {
+	all := tools.All()
+	for i := range all {
 		f.Add(uint8(i), `{"target":"e1","tabId":"3"}`)
 		f.Add(uint8(i), `{"steps":[{"tool":"browser_fill","args":{"fields":{"ref":"e1","value":1}}}]}`)
 		f.Add(uint8(i), `{"method":"Input.dispatchDragEvent","params":{"data":{"files":null}}}`)
 	}
-	noFiles := &fileRules{folders: func() folders { return folders{} }, roots: func() ([]string, error) {
+	noFiles := &files.Rules{Folders: func() broker.Folders { return broker.Folders{} }, Roots: func() ([]string, error) {
 		return nil, broker.Errorf(broker.Denied, "no files")
 	}}
 	f.Fuzz(func(t *testing.T, index uint8, args string) {
 		if !json.Valid([]byte(args)) || strings.Contains(args, "/") || strings.Contains(args, `\\`) {
 			return
 		}
-		p, err := planner{tools: tools, files: noFiles}.plan(tools[int(index)%len(tools)], json.RawMessage(args))
+		p, err := tools.Planner{Tools: all, Files: noFiles}.Plan(all[int(index)%len(all)], json.RawMessage(args))
 		if err == nil {
-			_, err = p.request()
+			_, err = p.Request()
 		}
 		if err != nil && !broker.HasCode(err, broker.BadArgument) && !broker.HasCode(err, broker.Denied) {
 			t.Error(err)

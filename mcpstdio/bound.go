@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/tools"
 )
 
 const (
@@ -47,16 +48,16 @@ var clientLimits = []struct {
 // whose paging makes the cuts, so that they are as safe as any other and a new connection can go on.
 type bound struct {
 	routes router
-	tool   *tool
+	tool   *tools.Tool
 	// limit is 0 for none.
 	limit int
 }
 
 // boundedCall is the way of every result to the client.
-func (s *server) boundedCall(ctx context.Context, t *tool, request *mcp.CallToolRequest) *mcp.CallToolResult {
+func (s *server) boundedCall(ctx context.Context, t *tools.Tool, request *mcp.CallToolRequest) *mcp.CallToolResult {
 	b := bound{routes: router{browsers: s.browsers, options: s.options}, tool: t, limit: max(s.options.MaxBytes, 0)}
 	if client := request.ClientInfo(); client != nil {
-		b.routes.caller.Name = shorten(client.Name)
+		b.routes.caller.Name = tools.Shorten(client.Name)
 		for _, known := range clientLimits {
 			if s.options.MaxBytes == 0 && strings.HasPrefix(strings.ToLower(client.Name), known.name) {
 				b.limit = known.bytes
@@ -65,7 +66,7 @@ func (s *server) boundedCall(ctx context.Context, t *tool, request *mcp.CallTool
 	}
 	// Any tool takes such a cursor, so that a model which sends it with its click does not click again.
 	var given struct{ Cursor string }
-	_ = json.Unmarshal(unwrap(request.Params.Arguments), &given) // The call itself explains bad arguments.
+	_ = json.Unmarshal(tools.Unwrap(request.Params.Arguments), &given) // The call itself explains bad arguments.
 	if cursor, isRest := strings.CutPrefix(strings.Trim(given.Cursor, "\" \n"), restPrefix); isRest {
 		return b.fit(ctx, b.rest(ctx, cursor))
 	}
@@ -105,14 +106,14 @@ func (b bound) fit(ctx context.Context, answer *mcp.CallToolResult) *mcp.CallToo
 
 // advice is for a result whose own tool is no place for its cursor.
 func (b bound) advice(failed bool) string {
-	if failed || findParam(b.tool.params, "cursor") == nil {
+	if failed || !b.tool.Takes("cursor") {
 		return readTheRest
 	}
 	return ""
 }
 
 func (b bound) blocks(text, advice, more string, failed bool) []mcp.Content {
-	if b.tool.answersJSON && !failed {
+	if b.tool.AnswersJSON() && !failed {
 		return textBlocks(text, more)
 	}
 	return textBlocks(joinLines(text, advice, more))
@@ -163,7 +164,7 @@ func (b bound) rest(ctx context.Context, cursor string) *mcp.CallToolResult {
 	switch {
 	case err != nil:
 		return errorResult(err)
-	case b.tool.answersJSON:
+	case b.tool.AnswersJSON():
 		// JSON has no line break, so one begins what was the second block.
 		value, more, _ := strings.Cut(part.Body, "\n")
 		return &mcp.CallToolResult{Content: textBlocks(value, joinLines(more, restLine(part)))}

@@ -10,6 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/files"
+	"yandex-browser-mcp/internal/tools"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 )
 
 // call takes one tool call from its arguments to its result.
-func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest) (answer *mcp.CallToolResult) {
+func (s *server) call(ctx context.Context, t *tools.Tool, request *mcp.CallToolRequest) (answer *mcp.CallToolResult) {
 	arrived := time.Now()
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -30,13 +32,12 @@ func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest
 		}
 		s.logCall(t, time.Since(arrived), answer)
 	}()
-	if !t.is(broker.Routine{}) {
+	if !t.Is(broker.Routine{}) {
 		defer reportProgress(ctx, request)()
 	}
 
-	roots := sync.OnceValues(func() ([]string, error) { return clientRoots(ctx, request) })
-	checks := planner{tools: s.tools, readOnly: s.options.ReadOnly, files: &fileRules{folders: s.folders, roots: roots}}
-	p, err := checks.plan(t, request.Params.Arguments)
+	rules := &files.Rules{Folders: s.folders, Roots: sync.OnceValues(func() ([]string, error) { return clientRoots(ctx, request) })}
+	p, err := tools.Planner{Tools: s.tools, ReadOnly: s.options.ReadOnly, Files: rules}.Plan(t, request.Params.Arguments)
 	if errors.Is(err, errRootsNeeded) {
 		return askForRoots()
 	}
@@ -44,18 +45,18 @@ func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest
 		return errorResult(err)
 	}
 
-	routes := router{browsers: s.browsers, options: s.options, name: p.args.text("browser")}
+	routes := router{browsers: s.browsers, options: s.options, name: p.Args.Text("browser")}
 	routes.caller.ReadOnly = s.options.ReadOnly
 	if client := request.ClientInfo(); client != nil {
-		routes.caller.Name = shorten(client.Name)
+		routes.caller.Name = tools.Shorten(client.Name)
 	}
-	if t.is(broker.Routine{}) {
-		return routineCall{s, checks, routes}.answer(ctx, p.args, request)
+	if t.Is(broker.Routine{}) {
+		return s.callRoutine(ctx, p, routes, rules, request)
 	}
 
 	backstop := defaultBackstop
-	if p.args.has("timeoutMs") {
-		backstop = time.Duration(p.args.integer("timeoutMs"))*time.Millisecond + backstopMargin
+	if p.Args.Has("timeoutMs") {
+		backstop = time.Duration(p.Args.Integer("timeoutMs"))*time.Millisecond + backstopMargin
 	}
 	ctx, cancel := context.WithDeadline(ctx, arrived.Add(backstop))
 	defer cancel()
@@ -65,35 +66,35 @@ func (s *server) call(ctx context.Context, t *tool, request *mcp.CallToolRequest
 	if errors.Is(err, broker.ErrUndelivered) {
 		result, err = s.send(ctx, p, routes, turn)
 	}
-	if err == nil {
-		s.history.add(p, result)
-	}
-	return p.answer(result, err)
+	s.history.add(p, result, err != nil)
+	return answerTo(p, result, err)
 }
 
 // send holds the client's later calls back until this one is on its way to a host.
-func (s *server) send(ctx context.Context, p *plan, routes router, turn *turn) (broker.Result, error) {
+func (s *server) send(ctx context.Context, p *tools.Plan, routes router, turn *turn) (broker.Result, error) {
 	defer turn.pass()
 	if !turn.await(ctx) {
 		return broker.Result{}, notStarted()
 	}
-	address := p.address()
-	if p.tool.is(broker.Tabs{}) && address.Cursor == "" {
-		return routes.listTabs(ctx, p.args, turn.pass)
+	address := p.Address()
+	if p.Tool.Is(broker.Tabs{}) && address.Cursor == "" {
+		return routes.listTabs(ctx, p.Args, turn.pass)
 	}
 
 	var err error
-	current, usesCurrent := s.current.known(), address == broker.Locate{} && !p.tool.is(broker.Open{})
-	if usesCurrent && s.options.RequireTab && p.changesPage() {
-		return broker.Result{}, broker.Errorf(broker.NoTab, "the server runs with --require-tab, so %s needs a tabId, or a ref as its target. %s",
-			p.tool.name(), broker.InputNote(false))
+	current, usesCurrent := s.current.known(), address == broker.Locate{} && !p.Tool.Is(broker.Open{})
+	changes := p.ChangesPage()
+	if usesCurrent && changes {
+		if err := s.refuseGuess(ctx, p.Tool.Name(), routes); err != nil {
+			return broker.Result{}, err
+		}
 	}
 	if usesCurrent {
 		if current, err = s.current.get(ctx); err != nil {
 			return broker.Result{}, err
 		}
 	}
-	chosen, err := routes.route(ctx, p, current)
+	chosen, err := routes.route(ctx, address, p.Tool, current)
 	if err != nil {
 		return broker.Result{}, err
 	}
@@ -101,8 +102,8 @@ func (s *server) send(ctx context.Context, p *plan, routes router, turn *turn) (
 	if current.browserID == chosen.id() {
 		caller.CurrentTab = current.id
 	}
-	deductWaiting(ctx, p.args)
-	request, err := p.request()
+	deductWaiting(ctx, p.Args)
+	request, err := p.Request()
 	if err != nil {
 		return broker.Result{}, err
 	}
@@ -111,29 +112,32 @@ func (s *server) send(ctx context.Context, p *plan, routes router, turn *turn) (
 		return broker.Result{}, err
 	}
 
-	expected := tab{browserID: chosen.id(), id: p.args.integer("tabId")}
+	expected := tab{browserID: chosen.id(), id: p.Args.Integer("tabId")}
 	// A wait may be for the very call that follows it, so it must never hold that one back.
-	if expected.id == 0 && (usesCurrent || p.tool.is(broker.Wait{})) {
+	if expected.id == 0 && (usesCurrent || p.Tool.Is(broker.Wait{})) {
 		expected.id = caller.CurrentTab
 	}
 	end := s.current.begin(expected)
+	// Showing a tab to the person is no work in it.
+	plays := changes && !p.Tool.Is(broker.Activate{})
+	if plays {
+		s.inPlay.add(expected)
+	}
 	turn.pass()
 	result, err := pending.Wait(ctx)
+	if plays {
+		s.inPlay.add(tab{browserID: chosen.id(), id: result.TabID})
+	}
 	end(result.TabID)
 	return result, err
 }
 
-func (p *plan) changesPage() bool {
-	request, err := p.request()
-	return err != nil || broker.Changes(request)
-}
-
 // deductWaiting takes the time that a call has spent here off its timeoutMs, so that the host's
 // own answer still comes before the backstop.
-func deductWaiting(ctx context.Context, args arguments) {
+func deductWaiting(ctx context.Context, args tools.Args) {
 	deadline, _ := ctx.Deadline()
 	left := (time.Until(deadline) - backstopMargin).Milliseconds()
-	if int64(args.integer("timeoutMs"))-left > (backstopMargin/3).Milliseconds() && args.has("timeoutMs") {
+	if int64(args.Integer("timeoutMs"))-left > (backstopMargin/3).Milliseconds() && args.Has("timeoutMs") {
 		args["timeoutMs"] = float64(max(left, 1))
 	}
 }

@@ -128,14 +128,6 @@ func TestDownloadsAndAllowedFoldersMayBeUsed(t *testing.T) {
 
 func TestAWideWorkingDirectoryAllowsNothing(t *testing.T) {
 	needUnix(t)
-	newOptions(t)
-	user := os.Getenv("HOME")
-	for dir, want := range map[string]bool{"/": true, "/usr/bin": true, "/etc": true, user: true, filepath.Dir(user): true, user + "/../work": false} {
-		if tooWide(dir) != want {
-			t.Errorf("tooWide(%s) is %v", dir, !want)
-		}
-	}
-
 	options := newOptions(t)
 	t.Chdir("../user")
 	startHost(t, options, "yandex-1", always(fileResult("text/plain", "page"), nil))
@@ -179,23 +171,9 @@ func TestUploadsAreCheckedAndMadeAbsolute(t *testing.T) {
 	wantEqual(t, string(host.one(t).Args), fmt.Sprintf(`{"method":"DOM.setFileInputFiles","params":{"files":[%q],"nodeId":3}}`, path))
 }
 
-func TestACSVFileOpensSafelyInASpreadsheet(t *testing.T) {
-	for _, row := range []struct{ given, want string }{
-		{"Имя,\"a;b\",\"c,d\"\n", "Имя;\"a;b\";c,d\r\n"},
-		{"=1+1,@SUM(A1),-2+3,+A1,\" =1\"", "'=1+1;'@SUM(A1);'-2+3;'+A1;' =1\r\n"},
-		{"-5,-0.5,\"-1 200,50 ₽\",+3%,-,a=b", "-5;-0.5;-1 200,50 ₽;+3%;-;a=b\r\n"},
-		{"+7 900 000-00-00,+79000000000", "'+7 900 000-00-00;'+79000000000\r\n"},
-		{"a\n\n\"b\nc\"\n\n", "a\r\n\r\n\"b\r\nc\"\r\n\r\n"},
-		{"", ""},
-	} {
-		got, _, err := spreadsheetCSV([]byte(row.given), ';')
-		must(t, err)
-		wantEqual(t, string(got), byteOrderMark+row.want)
-	}
-
+func TestACSVFileThatAnOlderHostLeftUnwrittenIsNotSaved(t *testing.T) {
 	options := newOptions(t)
-	host := startHost(t, options, "yandex-1", always(fileResult("text/csv", "=1\n"), nil))
-	connect(t, options).call("read", pathArgs("table.csv"))
+	host := startHost(t, options, "yandex-1", always(fileResult("text/csv", ""), nil))
+	connect(t, options).fail(broker.NotConnected, "read", pathArgs("table.csv"), "older than this server")
 	wantParts(t, string(host.one(t).Args), `"format":"csv"`)
-	wantFile(t, "table.csv", byteOrderMark+"'=1\r\n")
 }

@@ -15,14 +15,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/files"
 	"yandex-browser-mcp/internal/home"
 	"yandex-browser-mcp/internal/testdir"
+	"yandex-browser-mcp/internal/tools"
 )
 
 // newOptions gives a test a home, a user folder and a working directory of its own.
 func newOptions(t *testing.T) Options {
 	t.Helper()
-	root, err := realPath(testdir.New(t))
+	root, err := files.Chosen(testdir.New(t))
 	must(t, err)
 	for _, dir := range []string{"user", "work"} {
 		must(t, os.Mkdir(filepath.Join(root, dir), 0o755))
@@ -188,7 +190,7 @@ func (c client) fail(code broker.Code, tool, args string, parts ...string) strin
 	c.t.Helper()
 	result := c.result(tool, args)
 	if !result.IsError || !strings.HasPrefix(textOf(result), string(code)+": ") {
-		c.t.Errorf("%s %s: got %q, want %s", tool, shorten(args), textOf(result), code)
+		c.t.Errorf("%s %s: got %q, want %s", tool, tools.Shorten(args), textOf(result), code)
 	}
 	wantParts(c.t, textOf(result), parts...)
 	return textOf(result)

@@ -5,67 +5,65 @@ import (
 	"sync"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/tools"
 )
 
-// keptCalls is how far back a routine can be saved from.
-const keptCalls = broker.MaxBatchSteps
+const (
+	// keptCalls reaches back to the rows that an agent entered by hand before it thought of a routine.
+	keptCalls = 500
+	// keptBytes leaves the calls room in one request.
+	keptBytes = broker.MaxRequestBytes / 4
+)
 
-// history is a client's last calls that succeeded. It lives in memory only.
+// history is a client's last calls, from which a routine is saved. It lives here, in memory only, so that it outlasts a host.
 type history struct {
 	mu    sync.Mutex
-	calls []pastCall
+	calls []broker.PastCall
+	bytes int
 }
 
-// pastCall has one step, unless it was a batch.
-type pastCall struct {
-	tabID int
-	steps []pastStep
-}
-
-// pastStep keeps what a routine needs of a result, and none of its text.
-type pastStep struct {
-	plan     *plan
-	visit    broker.Visit
-	elements []broker.Element
-	messages []broker.Message
-}
-
-func (h *history) add(p *plan, result broker.Result) {
-	plans, results := []*plan{p}, []broker.Result{result}
-	if p.steps != nil {
-		plans, results = p.steps, result.Steps
+func (h *history) add(p *tools.Plan, result broker.Result, failed bool) {
+	plans, results := []*tools.Plan{p}, []broker.Result{result}
+	if p.Steps != nil {
+		plans, results = p.Steps, result.Steps
 	}
-	call := pastCall{tabID: result.TabID}
+	call := broker.PastCall{TabID: result.TabID, Failed: failed}
 	for i, result := range results[:min(len(results), len(plans))] {
-		step := pastStep{plan: plans[i], elements: result.Elements, messages: result.Messages}
+		step, err := plans[i].Step()
+		if err != nil {
+			return
+		}
+		past := broker.PastStep{Step: step, Elements: result.Elements, Messages: result.Messages, Value: result.Value}
 		if result.Visit != nil {
-			step.visit = *result.Visit
+			past.Visit = *result.Visit
 		}
-		call.steps = append(call.steps, step)
+		call.Steps = append(call.Steps, past)
+	}
+	added := []broker.PastCall{call}
+	if result.Recorded != nil {
+		added = slices.DeleteFunc(result.Recorded, func(call broker.PastCall) bool { return call.Gap != "" })
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.calls = append(slices.Delete(h.calls, 0, max(0, len(h.calls)+1-keptCalls)), call)
+	for _, call := range added {
+		h.calls, h.bytes = append(h.calls, call), h.bytes+sizeOf(call)
+	}
+	for len(h.calls) > keptCalls || h.bytes > keptBytes {
+		h.bytes -= sizeOf(h.calls[0])
+		h.calls = slices.Delete(h.calls, 0, 1)
+	}
 }
 
-// last returns up to n calls, the oldest first.
-func (h *history) last(n int) []pastCall {
+func sizeOf(call broker.PastCall) (bytes int) {
+	for _, step := range call.Steps {
+		bytes += len(step.Args)
+	}
+	return bytes
+}
+
+// all returns the calls, the oldest first.
+func (h *history) all() []broker.PastCall {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.Clone(h.calls[max(0, len(h.calls)-n):])
-}
-
-// latestUse finds the last step that named an element by that target, or for which that is the description.
-func (h *history) latestUse(target string) (pastStep, broker.Element, bool) {
-	for _, call := range slices.Backward(h.last(keptCalls)) {
-		for _, step := range slices.Backward(call.steps) {
-			for _, element := range step.elements {
-				if element.Given == target || element.Written == target {
-					element.Given = target
-					return step, element, true
-				}
-			}
-		}
-	}
-	return pastStep{}, broker.Element{}, false
+	return slices.Clone(h.calls)
 }

@@ -12,6 +12,7 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/internal/logfile"
+	"yandex-browser-mcp/internal/tools"
 )
 
 // outcome is an empty attribute, which is not written, for a success.
@@ -30,13 +31,13 @@ func (s *server) logClient(request *mcp.CallToolRequest) {
 	}
 }
 
-func (s *server) logCall(t *tool, took time.Duration, answer *mcp.CallToolResult) {
+func (s *server) logCall(t *tools.Tool, took time.Duration, answer *mcp.CallToolResult) {
 	if !answer.IsError {
-		s.log.Info("call", "tool", t.name(), "ms", took.Milliseconds())
+		s.log.Info("call", "tool", t.Name(), "ms", took.Milliseconds())
 		return
 	}
 	code, _, _ := strings.Cut(answer.Content[0].(*mcp.TextContent).Text, ":")
-	s.log.Warn("call", "tool", t.name(), "ms", took.Milliseconds(), "error", code)
+	s.log.Warn("call", "tool", t.Name(), "ms", took.Milliseconds(), "error", code)
 }
 
 func (s *server) logPanic(fault any) {

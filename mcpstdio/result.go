@@ -9,22 +9,23 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/tools"
 )
 
-// answer saves the files of a host's result and words it for the model.
-func (p *plan) answer(result broker.Result, failure error) *mcp.CallToolResult {
-	if p.steps != nil {
-		return p.answerBatch(result, failure)
+// answerTo saves the files of a host's result and words it for the model.
+func answerTo(p *tools.Plan, result broker.Result, failure error) *mcp.CallToolResult {
+	if p.Steps != nil {
+		return answerBatch(p, result, failure)
 	}
 	if failure == nil {
-		result, failure = p.saveFile(result)
+		result, failure = p.SaveFile(result)
 	}
 	switch {
 	case failure != nil && result.Summary == "" && result.Body == "":
 		return errorResult(failure)
 	case failure != nil:
 		return errorResult(failure, tabLine(result), result.Body, moreLine(result))
-	case p.tool.answersJSON:
+	case p.Tool.AnswersJSON():
 		return &mcp.CallToolResult{Content: textBlocks(result.Body, moreLine(result))}
 	default:
 		blocks := textBlocks(joinLines(tabLine(result), result.Body, moreLine(result)))
@@ -32,54 +33,35 @@ func (p *plan) answer(result broker.Result, failure error) *mcp.CallToolResult {
 	}
 }
 
-func (p *plan) saveFile(result broker.Result) (broker.Result, error) {
-	if file := result.File; file != nil && file.Replaces != "" {
-		path, err := p.files.writable(file.Replaces, true)
-		if err != nil {
-			return broker.Result{}, err
-		}
-		p.args["path"], p.args["overwrite"] = path, true
-	}
-	if result.File == nil || !p.args.has("path") {
-		return result, nil
-	}
-	saved, err := save(p.args, result.File)
-	if err != nil {
-		return broker.Result{}, err
-	}
-	result.Body = joinLines(result.Body, saved)
-	return result, nil
-}
-
-func (p *plan) answerBatch(result broker.Result, failure error) *mcp.CallToolResult {
-	ran := min(len(result.Steps), len(p.steps))
+func answerBatch(p *tools.Plan, result broker.Result, failure error) *mcp.CallToolResult {
+	ran := min(len(result.Steps), len(p.Steps))
 	var lines []string
 	var images []mcp.Content
 	var unsaved error
 	for i, stepResult := range result.Steps[:ran] {
-		stepResult, err := p.steps[i].saveFile(stepResult)
+		stepResult, err := p.Steps[i].SaveFile(stepResult)
 		if err != nil {
 			fault := broker.AsError(err)
 			stepResult.Summary = "not saved"
 			unsaved = cmp.Or[error](unsaved, broker.Errorf(fault.Code, "step %d: %s", i+1, fault.Message))
 		}
-		if p.steps[i].tool.answersJSON {
+		if p.Steps[i].Tool.AnswersJSON() {
 			stepResult.Summary, stepResult.Body = stepResult.Body, ""
 		}
 		lines = append(lines, fmt.Sprintf("step %d: %s", i+1, stepResult.Summary), stepResult.Body, moreLine(stepResult))
 		images = append(images, imageBlocks(stepResult)...)
 		result.TabID = cmp.Or(result.TabID, stepResult.TabID)
 	}
-	result.Summary = fmt.Sprintf("ran %d of %d steps", ran, len(p.steps))
+	result.Summary = fmt.Sprintf("ran %d of %d steps", ran, len(p.Steps))
 	report := joinLines(tabLine(result), joinLines(lines...), result.Body)
 
 	answer := &mcp.CallToolResult{Content: textBlocks(report)}
 	switch {
 	case failure != nil && result.TabID == 0:
 		return errorResult(failure, batchOutcomeWithoutReport(failure))
-	case failure != nil && ran < len(p.steps):
+	case failure != nil && ran < len(p.Steps):
 		fault := broker.AsError(failure)
-		failure = broker.Errorf(fault.Code, "step %d (%s) failed: %s", ran+1, p.steps[ran].tool.name(), fault.Message)
+		failure = broker.Errorf(fault.Code, "step %d (%s) failed: %s", ran+1, p.Steps[ran].Tool.Name(), fault.Message)
 		fallthrough
 	case failure != nil || unsaved != nil:
 		answer = errorResult(cmp.Or(failure, unsaved), report)

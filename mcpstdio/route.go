@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/tools"
 )
 
 const comebackPoll = 20 * time.Millisecond
@@ -73,10 +74,10 @@ func (r router) narrow(ctx context.Context, found census) (census, error) {
 		switch {
 		case len(matches) == 0:
 			return found, broker.Errorf(broker.NotConnected, "Browser extension is not connected in a browser called %s. Available: %s.",
-				quote(name), labels(found.connected))
+				tools.Quote(name), labels(found.connected))
 		case len(matches) > 1 && (name == r.name || r.name == ""):
 			return found, broker.Errorf(broker.Ambiguous, "%s fits several browsers: %s. Use one's label; the user can change it in the extension's popup.",
-				quote(name), labels(matches))
+				tools.Quote(name), labels(matches))
 		}
 		found.connected = matches
 	}
@@ -122,30 +123,30 @@ func (r router) identify(ctx context.Context, among []*browser) {
 }
 
 // route picks the browser of the call's cursor, tab or ref, else that of the current tab.
-func (r router) route(ctx context.Context, p *plan, current tab) (chosen *browser, err error) {
+func (r router) route(ctx context.Context, address broker.Locate, t *tools.Tool, current tab) (chosen *browser, err error) {
 	err = r.patiently(ctx, func(found census) (err error) {
-		if address := p.address(); address != (broker.Locate{}) {
+		if address != (broker.Locate{}) {
 			chosen, err = r.owner(ctx, found, address)
 		} else {
-			chosen, err = r.byCurrentTab(found, p.tool, current)
+			chosen, err = r.byCurrentTab(found, t, current)
 		}
 		return err
 	})
 	return chosen, err
 }
 
-func (r router) byCurrentTab(found census, t *tool, current tab) (*browser, error) {
+func (r router) byCurrentTab(found census, t *tools.Tool, current tab) (*browser, error) {
 	if b := withID(found.connected, current.browserID); b != nil {
 		return b, nil
 	}
-	opens := t.is(broker.Open{})
+	opens := t.Is(broker.Open{})
 	switch {
 	case current.id != 0 && r.name == "" && (!opens || slices.Contains(found.returning, current.browserID)):
 		return nil, broker.Errorf(broker.NotConnected, "Browser extension is not connected in the browser of tab %d. "+
 			"Open that browser again, or pick another tab with browser_tabs.", current.id)
 	case len(found.connected) == 1:
 		return found.connected[0], nil
-	case opens || t.effect() == broker.Reads:
+	case opens || t.Effect() == broker.Reads:
 		return nil, broker.Errorf(broker.Ambiguous, "several browsers are connected: %s. Pass browser, or first use a tab from browser_tabs.",
 			labels(found.connected))
 	default:
@@ -170,9 +171,9 @@ func (r router) owner(ctx context.Context, found census, address broker.Locate) 
 	case address.TabID != 0:
 		return nil, broker.Errorf(broker.NoTab, "no connected browser has tab %d. Call browser_tabs to see what is open.", address.TabID)
 	case address.Ref != "":
-		return nil, broker.Errorf(broker.StaleRef, "no connected browser knows %s. Take a new snapshot.", shorten(address.Ref))
+		return nil, broker.Errorf(broker.StaleRef, "no connected browser knows %s. Take a new snapshot.", tools.Shorten(address.Ref))
 	default:
-		return nil, badArgument("the cursor is unknown or has expired. Repeat the call without it.")
+		return nil, broker.Errorf(broker.BadArgument, "the cursor is unknown or has expired. Repeat the call without it.")
 	}
 }
 

@@ -82,7 +82,7 @@ func TestCallsReachTheHostInTheOrderOfTheirArrival(t *testing.T) {
 	wantEqual(t, len(calls), count)
 	for i, call := range calls {
 		if !bytes.HasPrefix(call.Args, fmt.Appendf(nil, `{"tabId":%d,`, i+1)) {
-			t.Fatalf("call %d was %s", i+1, excerpt(call.Args))
+			t.Fatalf("call %d was %.80s", i+1, call.Args)
 		}
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"unicode"
 
 	"yandex-browser-mcp/broker"
+	"yandex-browser-mcp/internal/tools"
 )
 
 // listPatience is how long the tabs of other browsers wait for those of a silent one.
 const listPatience = 3 * time.Second
 
 // listTabs joins the tab lists of all browsers. It calls started once the hosts have the request.
-func (r router) listTabs(ctx context.Context, args arguments, started func()) (broker.Result, error) {
+func (r router) listTabs(ctx context.Context, args tools.Args, started func()) (broker.Result, error) {
 	var found census
 	if err := r.patiently(ctx, func(c census) error { found = c; return nil }); err != nil {
 		return broker.Result{}, err
@@ -45,19 +46,19 @@ func (r router) listTabs(ctx context.Context, args arguments, started func()) (b
 		notes = append(notes, fmt.Sprintf("a browser is not listed: %v", failure))
 	}
 	text := joinLines(cmp.Or(joinLines(lines...), "no tabs match"), joinLines(notes...))
-	if len(text) <= cmp.Or(args.integer("maxChars"), broker.DefaultMaxChars) {
+	if len(text) <= cmp.Or(args.Integer("maxChars"), broker.DefaultMaxChars) {
 		return broker.Result{Body: text}, nil
 	}
-	return keeper.conn.Call(ctx, r.caller, broker.Keep{Text: text, MaxChars: args.integer("maxChars")})
+	return keeper.conn.Call(ctx, r.caller, broker.Keep{Text: text, MaxChars: args.Integer("maxChars")})
 }
 
-func (r router) askForTabs(ctx context.Context, among []*browser, args arguments, started func()) ([]string, []error) {
+func (r router) askForTabs(ctx context.Context, among []*browser, args tools.Args, started func()) ([]string, []error) {
 	if len(among) > 1 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, listPatience)
 		defer cancel()
 	}
-	request := broker.Tabs{Common: broker.Common{TimeoutMs: args.integer("timeoutMs")}, Query: args.text("query")}
+	request := broker.Tabs{Common: broker.Common{TimeoutMs: args.Integer("timeoutMs")}, Query: args.Text("query")}
 	lists, failures := make([]string, len(among)), make([]error, len(among))
 	var answers sync.WaitGroup
 	for i, b := range among {

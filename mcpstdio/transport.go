@@ -209,3 +209,5 @@ func (t *transport) reply(batch *rpcBatch, format string, args ...any) {
 	defer t.writing.Unlock()
 	_ = t.deliver(fmt.Appendf(nil, format, args...), batch) // The next answer finds a broken stdout too.
 }
+
+const byteOrderMark = "\uFEFF"

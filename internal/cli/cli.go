@@ -37,6 +37,7 @@ func Run(ctx context.Context, version string, args []string) int {
 			demoCommand(version),
 			callCommand(version),
 			routineCommand(version),
+			historyCommand(),
 			versionCommand(version),
 		},
 	}

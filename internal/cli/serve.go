@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"yandex-browser-mcp/host"
 	"yandex-browser-mcp/install"
 	"yandex-browser-mcp/internal/home"
 	"yandex-browser-mcp/internal/stdin"
@@ -45,6 +46,7 @@ func serve(c *cli.Context, version string) error {
 	}
 	options := serverOptions(c)
 	options.Home, options.Version = dir, version
+	options.Desk = host.Desk(dir)
 	options.Diagnose = func(ctx context.Context) string { return install.Diagnose(ctx, dir, version) }
 	err = mcpstdio.Serve(c.Context, options, stdin.Reader(), os.Stdout)
 	if c.Err() != nil {

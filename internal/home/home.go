@@ -71,6 +71,9 @@ func (d Dir) PDFEngine() string { return d.join("pdf-engine") }
 // Routines holds the saved routines and their journals, which are the user's own.
 func (d Dir) Routines() string { return d.join("routines") }
 
+// History holds what agents and routines have changed.
+func (d Dir) History() string { return d.join("history") }
+
 // InstallRecord lists what install changed.
 func (d Dir) InstallRecord() string { return d.join("install.json") }
 

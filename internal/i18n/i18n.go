@@ -1,4 +1,4 @@
-// Package i18n words the messages of install, uninstall and doctor in the person's language.
+// Package i18n words the messages of install, uninstall, doctor and routines in the person's language.
 // A catalogue is a JSON file that maps each English message to its translation.
 package i18n
 
@@ -34,6 +34,9 @@ func System() Language {
 	}
 	return Language{}
 }
+
+// IsRussian is for telling another process the language.
+func (l Language) IsRussian() bool { return l.catalogue != nil }
 
 // Text translates a message, and returns one that the catalogue lacks as it is.
 func (l Language) Text(message string) string { return cmp.Or(l.catalogue[message], message) }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,22 +16,35 @@ import (
 // sourceStrings returns the strings that the commands ask a Language for, and all that they have.
 func sourceStrings(t *testing.T) (asked, all []string) {
 	t.Helper()
-	for _, dir := range []string{"../../install", "../../install/internal/configfile", "../cli"} {
-		paths, _ := filepath.Glob(dir + "/*.go")
-		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
-			file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for node := range ast.Preorder(file) {
-				all = appendString(all, node)
-				if call, ok := node.(*ast.CallExpr); ok && translates(call) {
-					asked = appendString(asked, call.Args[0])
-				}
+	for _, dir := range []string{"../../install", "../../install/internal/configfile", "../cli", "../history", "../sentence", "../table", "../../host/internal/routine", "../../host/internal/office"} {
+		for node := range nodesIn(t, dir) {
+			all = appendString(all, node)
+			if call, ok := node.(*ast.CallExpr); ok && translates(call) {
+				asked = appendString(asked, call.Args[0])
 			}
 		}
 	}
+	// These word nothing themselves, and a table translates what they say.
+	for _, dir := range []string{"../value", "../document", "../document/sheet"} {
+		for node := range nodesIn(t, dir) {
+			all = appendString(all, node)
+		}
+	}
 	return asked, all
+}
+
+func nodesIn(t *testing.T, dir string) iter.Seq[ast.Node] {
+	t.Helper()
+	var nodes []ast.Node
+	paths, _ := filepath.Glob(dir + "/*.go")
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		nodes = slices.AppendSeq(nodes, ast.Preorder(file))
+	}
+	return slices.Values(nodes)
 }
 
 func appendString(texts []string, node ast.Node) []string {
@@ -43,7 +57,7 @@ func appendString(texts []string, node ast.Node) []string {
 
 func translates(call *ast.CallExpr) bool {
 	method, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || len(call.Args) == 0 || !slices.Contains([]string{"Text", "Sprintf", "Errorf", "pass"}, method.Sel.Name) {
+	if !ok || len(call.Args) == 0 || !slices.Contains([]string{"Text", "Sprintf", "Errorf", "pass", "refuse", "doubt"}, method.Sel.Name) {
 		return false
 	}
 	receiver, _ := method.X.(*ast.Ident)

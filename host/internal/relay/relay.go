@@ -46,6 +46,8 @@ type Message struct {
 		Version string `json:"version"`
 	} `json:"browser"`
 	Settings json.RawMessage `json:"settings"`
+	Language string          `json:"language"`
+	Secrets  []string        `json:"secrets"`
 }
 
 // Link is a cdp.Conn, and is safe for concurrent use.

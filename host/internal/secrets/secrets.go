@@ -61,10 +61,11 @@ type Store struct {
 	known Known
 }
 
-// Remember adds values, and forgets those that have gone unseen the longest.
-func (s *Store) Remember(values ...string) {
+// Remember adds values, and forgets those that have gone unseen the longest. It reports whether any was new.
+func (s *Store) Remember(values ...string) (learned bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	before := s.known.Texts()
 	for _, value := range values {
 		s.add(value)
 		// A card's number is shown in groups and sent without them.
@@ -72,16 +73,14 @@ func (s *Store) Remember(values ...string) {
 			s.add(digits)
 		}
 	}
+	return slices.ContainsFunc(s.known.secrets, func(known secret) bool { return !slices.Contains(before, known.text) })
 }
 
 func (s *Store) add(text string) {
-	added := secret{text: text, reach: reachOf(text)}
-	if added.reach == nowhere {
+	if reachOf(text) == nowhere {
 		return
 	}
-	for _, r := range text {
-		added.spellings = append(added.spellings, spellings(r))
-	}
+	added := newSecret(text, reachOf(text))
 	// A copy, since readers keep the old list.
 	others := slices.DeleteFunc(slices.Clone(s.known.secrets), func(other secret) bool { return other.text == text })
 	others = append(others, added)
@@ -97,6 +96,34 @@ func (s *Store) Known() Known {
 
 // Known is a set of secrets. Its zero value masks nothing.
 type Known struct{ secrets []secret }
+
+// Texts is the secrets themselves.
+func (k Known) Texts() []string {
+	texts := make([]string, len(k.secrets))
+	for i, known := range k.secrets {
+		texts[i] = known.text
+	}
+	return texts
+}
+
+// Sought is a text to look for in addresses and requests' bodies, however they escape it.
+type Sought struct{ known Known }
+
+// Seek prepares the search for a text, which must not be empty.
+func Seek(text string) Sought {
+	return Sought{Known{[]secret{newSecret(text, asWord)}}}
+}
+
+// In reports whether data has the text as whole words.
+func (s Sought) In(data string) bool { return s.known.InData(data) != data }
+
+func newSecret(text string, reach reach) secret {
+	made := secret{text: text, reach: reach}
+	for _, r := range text {
+		made.spellings = append(made.spellings, spellings(r))
+	}
+	return made
+}
 
 // InText masks the secrets that no other text would contain by chance.
 func (k Known) InText(text string) string { return k.mask(text, anywhere) }

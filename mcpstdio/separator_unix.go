@@ -1,5 +1,0 @@
-//go:build !windows
-
-package mcpstdio
-
-func listSeparator() rune { return ',' }
