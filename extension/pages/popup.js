@@ -1,21 +1,12 @@
 import { moodOf } from "../worker/badge.js";
+import { showPage } from "../worker/office.js";
+import { CURES } from "./cures.js";
 import { byId, element, inputById, localize, showList, showText, siteOf, translate } from "./dom.js";
 import { whenNotPressed } from "./press.js";
 
 /** @typedef {import("../worker/protocol.js").View} View */
 
 const START_PATIENCE_MS = 5_000;
-
-// The program is not on PATH. This form works in PowerShell too.
-/** @type {Record<import("../worker/protocol.js").Reason, string>} */
-const CURES = {
-  notInstalled: "./yandex-browser-mcp install",
-  forbidden: `./yandex-browser-mcp install --extension-id ${chrome.runtime.id}`,
-  exited: "./yandex-browser-mcp doctor",
-  problem: "./yandex-browser-mcp doctor",
-  updateHost: "./yandex-browser-mcp install",
-  updateExtension: "",
-};
 
 /** @type {View | undefined} */
 let view;
@@ -30,6 +21,7 @@ byId("version").textContent = `v${chrome.runtime.getManifest().version}`;
 connect();
 
 byId("pause").onclick = () => change({ paused: !view?.settings.paused });
+byId("open-routines").onclick = () => showPage();
 byId("reconnect").onclick = () => worker.postMessage({ type: "reconnect" });
 byId("read-only").onchange = () => change({ readOnly: inputById("read-only").checked });
 byId("mode-block").onchange = () => change({ siteMode: "block" });
@@ -112,7 +104,8 @@ function showState(view) {
 }
 
 /** @param {View} view */
-function showActivity({ link, activity: { clients, tabs, actions, routine } }) {
+function showActivity({ link, activity: { clients, tabs, actions, routine, troubled } }) {
+  showText("troubled", troubled.length > 0 ? translate("troubled", troubled.join(", ")) : "");
   byId("agents-section").hidden = link.state !== "connected";
   byId("no-agents").hidden = clients.length > 0;
   showList("agents", clients, (name) =>
@@ -121,12 +114,12 @@ function showActivity({ link, activity: { clients, tabs, actions, routine } }) {
   showRoutine(routine);
   showTabs(tabs);
   byId("actions-section").hidden = actions.length === 0;
-  showList("actions", actions, ({ tool, site = "", at }) =>
+  showList("actions", actions, ({ text, site = "", at }) =>
     element(
       "li",
       {},
-      element("b", {}, tool.replace(/^browser_/, "")),
-      element("span", { className: "grow clip", title: site }, site),
+      element("span", { className: "grow clip", title: text }, text),
+      element("span", { className: "hint clip", title: site }, site),
       element("time", { className: "hint" }, new Date(at).toLocaleTimeString(translate("language"), { hour12: false })),
     ),
   );

@@ -1,10 +1,12 @@
-/** @typedef {"connecting" | "disconnected" | "paused" | "working" | "ready"} Mood is also the name of its message */
+/** @typedef {"connecting" | "disconnected" | "paused" | "recording" | "working" | "attention" | "ready"} Mood is also the name of its message */
 
 /** @type {Record<Mood, {text: string, color: string}>} */
 const BADGES = {
   connecting: { text: "…", color: "#64748b" },
   disconnected: { text: "!", color: "#dc2626" },
   paused: { text: "II", color: "#b45309" },
+  recording: { text: "REC", color: "#dc2626" },
+  attention: { text: "?", color: "#b45309" },
   working: { text: "ON", color: "#15803d" },
   ready: { text: "", color: "#15803d" },
 };
@@ -14,10 +16,12 @@ const BADGES = {
  * @param {import("./protocol.js").View} view
  * @returns {Mood}
  */
-export function moodOf({ link, settings, activity }) {
+export function moodOf({ link, settings, activity, recording }) {
   if (link.state !== "connected") return link.state;
   if (settings.paused) return "paused";
-  return activity.working || activity.tabs.length > 0 ? "working" : "ready";
+  if (recording) return "recording";
+  if (activity.working || activity.tabs.length > 0) return "working";
+  return activity.troubled.length > 0 ? "attention" : "ready";
 }
 
 /** The toolbar button's badge and tooltip. */

@@ -20,9 +20,10 @@ const RELAYED = [
  * @param {Pick<import("./handovers.js").Handovers, "show" | "hide">} handovers
  * @param {Pick<import("./attachments.js").Attachments, "attach" | "detach">} attachments
  * @param {(tabId: number) => boolean} isOwnPage
+ * @param {Record<string, (...args: any[]) => unknown>} more the calls that need the worker's own state
  * @returns {(name: string, args: any[]) => unknown}
  */
-export function relay(handovers, attachments, isOwnPage) {
+export function relay(handovers, attachments, isOwnPage, more = {}) {
   /** @type {[string, (...args: any[]) => unknown][]} */
   const composed = [
     ["debugger.attach", ({ tabId }, version) => attachments.attach(tabId, version)],
@@ -30,8 +31,9 @@ export function relay(handovers, attachments, isOwnPage) {
     ["debugger.sendCommands", sendCommands],
     ["world.create", (tabId) => inEveryFrame(tabId, () => {})],
     ["focus.blur", (tabId) => inEveryFrame(tabId, blurFocused)],
-    ["handover.show", (tabId, message) => handovers.show(tabId, message)],
+    ["handover.show", (tabId, message, kind) => handovers.show(tabId, message, kind)],
     ["handover.hide", (tabId) => handovers.hide(tabId)],
+    ...Object.entries(more),
   ];
   const calls = new Map(composed);
   for (const name of RELAYED) {

@@ -1,26 +1,37 @@
 const WIDTH = 400;
 const HEIGHT = 300;
 
-/** @typedef {{message: string, window: Promise<number | undefined>}} Handover */
+/** @typedef {{message: string, kind: string, window: Promise<number | undefined>}} Handover */
 
 /** The windows that ask the person to do a step. Done is out of any page's reach there. */
 export class Handovers {
   /** @type {Map<number, Handover>} */
   #byTab = new Map();
   #onEnded;
+  #onChanged;
 
-  /** @param {(tabId: number, message: string, done: boolean) => void} onEnded */
-  constructor(onEnded) {
+  /**
+   * @param {(tabId: number, message: string, done: boolean) => void} onEnded
+   * @param {() => void} onChanged
+   */
+  constructor(onEnded, onChanged) {
     this.#onEnded = onEnded;
+    this.#onChanged = onChanged;
+  }
+
+  get recording() {
+    return [...this.#byTab.values()].some(({ kind }) => kind === "record");
   }
 
   /**
    * @param {number} tabId
    * @param {string} message
+   * @param {string} kind step, record or point
    */
-  async show(tabId, message) {
-    const handover = this.#byTab.get(tabId) ?? { message, window: openWindow(tabId) };
+  async show(tabId, message, kind = "step") {
+    const handover = this.#byTab.get(tabId) ?? { message, kind, window: openWindow(tabId) };
     this.#byTab.set(tabId, handover);
+    this.#onChanged();
     try {
       await handover.window;
     } catch (error) {
@@ -33,6 +44,7 @@ export class Handovers {
   async hide(tabId) {
     const handover = this.#byTab.get(tabId);
     this.#byTab.delete(tabId);
+    this.#onChanged();
     // The person may have closed it already.
     await handover?.window.then((id) => (id === undefined ? undefined : chrome.windows.remove(id))).catch(() => {});
   }
@@ -50,7 +62,7 @@ export class Handovers {
     const handover = this.#byTab.get(tabId);
     if (!handover) return page.disconnect();
     page.onMessage.addListener(({ done }) => this.#end(tabId, handover, done === true));
-    page.postMessage({ message: handover.message });
+    page.postMessage({ message: handover.message, kind: handover.kind });
   }
 
   /** @param {number} windowId */

@@ -7,6 +7,8 @@ import { relay } from "./calls.js";
 import { Connection } from "./connection.js";
 import { forwardEvents } from "./events.js";
 import { Handovers } from "./handovers.js";
+import { Marks } from "./marks.js";
+import { notify, Office, showPage } from "./office.js";
 import { isOwnSender, watchOwnTabs } from "./own-pages.js";
 import { SettingsStore } from "./settings.js";
 
@@ -16,9 +18,14 @@ const attachments = new Attachments();
 const badge = new Badge();
 /** @type {Set<number | undefined> | undefined} */
 let ownTabs;
-const handovers = new Handovers((tabId, message, done) =>
-  connection.send({ type: "handoverEnded", tabId, message, done }),
+const handovers = new Handovers(
+  (tabId, message, done) => connection.send({ type: "handoverEnded", tabId, message, done }),
+  publish,
 );
+const marks = new Marks();
+const office = new Office((message) => connection.send(message));
+/** @type {string[]} What the host masks. Session storage is memory, and ends with the browser. */
+let secrets = [];
 let activity = activityOf({});
 /** @type {{browser: {kind: string, version: string}, hostName: string, settings: SettingsStore}} */
 let profile;
@@ -33,8 +40,15 @@ const connection = new Connection({
     extensionId: chrome.runtime.id,
     browser: profile.browser,
     settings: profile.settings.current,
+    language: chrome.i18n.getMessage("language"),
+    secrets,
   }),
-  call: relay(handovers, attachments, (tabId) => ownTabs?.has(tabId) ?? false),
+  call: relay(handovers, attachments, (tabId) => ownTabs?.has(tabId) ?? false, {
+    "secrets.keep": keepSecrets,
+    "page.answer": (id, result, problem) => office.answer(id, result, problem),
+    "page.show": () => showPage("new"),
+    notify,
+  }),
   activity(message) {
     activity = activityOf(message);
     publish();
@@ -42,6 +56,7 @@ const connection = new Connection({
   release() {
     activity = activityOf({});
     handovers.hideAll();
+    office.abandon();
     return attachments.detachAll();
   },
   linkChanged: publish,
@@ -50,6 +65,7 @@ const connection = new Connection({
 chrome.runtime.onConnect.addListener((port) => {
   if (!isOwnSender(port.sender, chrome.runtime.id)) port.disconnect();
   else if (port.name === "popup") servePopup(port);
+  else if (port.name === "routines") serveOffice(port);
   else handovers.serve(Number(port.name), port);
 });
 
@@ -80,6 +96,8 @@ async function listen() {
   forwardEvents(connection);
   chrome.windows.onRemoved.addListener((windowId) => handovers.windowClosed(windowId));
 
+  chrome.notifications?.onClicked.addListener((routine) => showPage(String(new URLSearchParams({ routine }))));
+
   // These wake a stopped worker, which then connects as it starts.
   chrome.runtime.onStartup.addListener(() => {});
   chrome.tabs.onActivated.addListener(() => {});
@@ -97,19 +115,37 @@ async function openProfile() {
     connection.send({ type: "settings", settings: settings.current });
     publish();
   });
+  secrets = /** @type {string[]} */ ((await chrome.storage.session.get("secrets")).secrets ?? []);
   profile = { browser, hostName: host.name, settings };
+}
+
+/** @param {string[]} texts */
+function keepSecrets(texts) {
+  secrets = texts;
+  return chrome.storage.session.set({ secrets });
+}
+
+/** @param {chrome.runtime.Port} port */
+function serveOffice(port) {
+  office.serve(port);
+  keepInformed(port);
+}
+
+/** @param {chrome.runtime.Port} port */
+function keepInformed(port) {
+  popups.add(port);
+  port.onDisconnect.addListener(() => popups.delete(port));
+  started.then(publish);
 }
 
 /** @param {chrome.runtime.Port} port */
 function servePopup(port) {
-  popups.add(port);
-  port.onDisconnect.addListener(() => popups.delete(port));
+  keepInformed(port);
   port.onMessage.addListener(async (/** @type {import("./protocol.js").PopupRequest} */ request) => {
     await started;
     if (request.type === "reconnect") started = start();
     else await profile?.settings.change(request.changes);
   });
-  started.then(publish);
 }
 
 function publish() {
@@ -125,7 +161,9 @@ function publish() {
     activity,
     settings: profile.settings.current,
     settingsFromNewerVersion: profile.settings.fromNewerVersion,
+    recording: handovers.recording,
   };
+  marks.show(activity.tabs, view.recording);
   badge.show(moodOf(view));
   for (const popup of popups) popup.postMessage(view);
 }
@@ -134,7 +172,7 @@ function publish() {
  * @param {Partial<import("./protocol.js").Activity>} message may have null for an empty list
  * @returns {import("./protocol.js").Activity}
  */
-function activityOf({ working, clients, tabs, actions, badSites, routine }) {
+function activityOf({ working, clients, tabs, actions, badSites, routine, troubled }) {
   return {
     working: working ?? false,
     clients: clients ?? [],
@@ -142,5 +180,6 @@ function activityOf({ working, clients, tabs, actions, badSites, routine }) {
     actions: actions ?? [],
     badSites: badSites ?? [],
     routine: routine ?? null,
+    troubled: troubled ?? [],
   };
 }

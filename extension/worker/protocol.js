@@ -15,9 +15,10 @@ export const PROTOCOL = 1;
  * @property {boolean} working
  * @property {string[]} clients
  * @property {number[]} tabs
- * @property {{tool: string, site?: string, at: number}[]} actions
+ * @property {{text: string, site?: string, at: number}[]} actions
  * @property {string[]} badSites
  * @property {{name: string, done: number, total: number} | null} routine
+ * @property {string[]} troubled the routines whose scheduled run did not finish
  */
 
 /**
@@ -34,6 +35,7 @@ export const PROTOCOL = 1;
  * @property {Activity} activity
  * @property {import("./settings.js").Settings} settings
  * @property {boolean} settingsFromNewerVersion
+ * @property {boolean} recording
  */
 
 /** @typedef {{startFailure: string}} StartFailure is sent to the popup in place of a view */
