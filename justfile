@@ -34,14 +34,22 @@ soak seed="1":
     YBMCP_TEST_STRICT=1 go test ./e2e -run '^TestSoak$' -count=1 -v -timeout 40m -soak.calls=10000 -soak.kills=100 -soak.timed -soak.seed="$1"
     just soak-pages "$1"
 
-# Make 5,000 actions on generated pages that misbehave, 1,000 on the same pages at rest, and 500 clicks in a restless list
+# Make 5,000 actions on generated pages that misbehave, 1,000 on the same pages at rest, 1,000 in grids, and 500 clicks in a restless list
 soak-pages seed="1":
     YBMCP_TEST_STRICT=1 go test ./e2e/identity -run 'Misbehaving|AtRest' -count=1 -v -timeout 90m -misbehaving.actions=5000 -misbehaving.seed="$1"
     YBMCP_TEST_STRICT=1 go test ./e2e/acting -run RestlessList -count=1 -v -restless.clicks=500
 
-# Enter 1,000 rows by a routine while the server, the host and the browser are killed 30 times
-routine-kills seed="1":
-    YBMCP_TEST_STRICT=1 go test ./e2e/routines -run '^TestNoRowGoesInTwice' -count=1 -v -timeout 40m -routine.rows=1000 -routine.kills=30 -routine.seed="$1"
+# Enter 1,000 rows by a routine through 35 faults: kills, Pause, crashed tabs, 504s and dropped answers
+routine-kills seed="1" exists="false":
+    YBMCP_TEST_STRICT=1 go test ./e2e/routines -run '^TestNoRowGoesInTwice' -count=1 -v -timeout 40m -routine.rows=1000 -routine.kills=35 -routine.seed="$1" -routine.exists="$2"
+
+# Fill the forms of ten UI kits, and write their table into docs/forms.md
+kits:
+    YBMCP_TEST_STRICT=1 go test ./e2e/widgets -run '^TestTheTableOfKits$' -count=1 -kits.table="$PWD/docs/forms.md"
+
+# Save a picture of each state of the page of routines, in both languages, light and dark
+pictures folder:
+    YBMCP_TEST_STRICT=1 go test ./e2e/office -count=1 -office.pictures="$(realpath "$1")"
 
 # Write the release archives to artifacts/
 package:

@@ -66,7 +66,7 @@ func TestDismissingTheDebuggingBarPausesTheAgent(t *testing.T) {
 	})
 	tab.Fail(broker.Denied, "browser_click", clickAdd)
 
-	openPopup(w).click("#pause")
+	openPopup(w).Click("#pause")
 	w.WaitHost(func(host broker.HostStatus) bool { return !host.Paused })
 	tab.Call("browser_click", clickAdd)
 	tab.Expect("clicks", 2)

@@ -20,12 +20,12 @@ func keepBar(w *harness.World) {
 
 func (p ownPage) answer(button string) {
 	p.WaitFor(barIsUp)
-	p.click(button)
+	p.MouseUp(p.MouseDown(button))
 }
 
 func handoverWindow(w *harness.World, message string) ownPage {
-	window := ownPage{w.Find("pages/handover.html")}
-	window.waitText("#message", message)
+	window := own(w.Find("pages/handover.html"))
+	window.WaitText("#message", message)
 	return window
 }
 
@@ -36,7 +36,7 @@ func TestHandoverShowsTheTabAndReturnsOnDone(t *testing.T) {
 	const message = `Введите код <b id="injected">из СМС</b>`
 	waiting := w.Agent().Start("browser_handover", tab.Args(harness.Args{"message": message}))
 	window := handoverWindow(w, message)
-	window.waitText("#site", "127.0.0.1")
+	window.WaitText("#site", "127.0.0.1")
 	window.Expect(`document.getElementById("injected")`, nil)
 	window.Expect(`chrome.tabs.get(`+harness.JSON(tab.ID)+`).then((tab) => tab.active)`, true)
 	harness.Lacks(t, tab.Text("document.documentElement.outerHTML"), "СМС")
@@ -120,7 +120,7 @@ func TestHandoverFollowsADiscardedTab(t *testing.T) {
 		const { id } = await chrome.tabs.discard(` + harness.JSON(id) + `);
 		await chrome.tabs.update(id, { active: true, url: ` + harness.JSON(harness.CrossSite(w.Site.Page(counterPage))) + ` });
 	})()`)
-	window.waitText("#site", "localhost")
+	window.WaitText("#site", "localhost")
 	window.answer("#done")
 	harness.Contains(t, waiting().Text, "is done", "localhost")
 	window.WaitClosed()
@@ -143,7 +143,7 @@ func TestAPressOnDoneSurvivesTheDebuggersBarGoing(t *testing.T) {
 	window := handoverWindow(w, "Log in")
 	window.WaitFor(barIsUp + ` && performance.getEntriesByName("first-contentful-paint").length`)
 	const onScreen = `(({x, y}) => ({X: screenX + x + 20, Y: screenY + outerHeight - innerHeight + y + 10}))(done.getBoundingClientRect())`
-	var at point
+	var at harness.Point
 	window.EvalInto(onScreen, &at)
 	mouse("mousemove", fmt.Sprint(int(at.X)), fmt.Sprint(int(at.Y)), "mousedown", "1")
 	window.WaitFor(`done.matches(":active")`)
@@ -161,9 +161,9 @@ func TestAPressThatIsMovedOffDoneAnswersNothing(t *testing.T) {
 	waiting := w.Agent().Start("browser_handover", w.OpenHTML(counterPage).Args(harness.Args{"message": "Log in"}))
 	window := handoverWindow(w, "Log in")
 	window.WaitFor(barIsUp)
-	at := window.mouseDown("#done")
+	at := window.MouseDown("#done")
 	at.Y -= 100
-	window.CDP("Input.dispatchMouseEvent", at.mouse("mouseReleased"), nil)
+	window.CDP("Input.dispatchMouseEvent", at.Mouse("mouseReleased"), nil)
 	window.answer("#decline")
 	harness.Contains(t, waiting().Text, "declined")
 }

@@ -152,6 +152,6 @@ func TestNewerExtensionSaysToUpdateTheProgram(t *testing.T) {
 		editExtension(t, account, "worker/protocol.js", "PROTOCOL = 1", "PROTOCOL = 2")
 	}})
 	harness.Contains(t, w.Fail(broker.NotConnected, "browser_tabs", nil), "install")
-	openPopup(w).waitText("#reason", "The program is older than the extension")
+	openPopup(w).WaitText("#reason", "The program is older than the extension")
 	harness.Contains(t, outputOf(t, w.Command(t, "status"), 1), "No browser is connected")
 }

@@ -44,7 +44,7 @@ func TestAPasswordThatThePersonSendsIsInNoResult(t *testing.T) {
 			tab.Call("browser_snapshot", nil)
 			tab.Eval(`document.forms[0].p.focus()`)
 			tab.CDP("Input.insertText", harness.Args{"text": c.password}, nil)
-			ownPage{tab}.press("Enter")
+			own(tab).Press("Enter")
 			tab.WaitFor(`document.title.startsWith("Welcome")`)
 
 			said := everythingSaid(w, tab)

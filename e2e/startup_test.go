@@ -29,14 +29,14 @@ func TestAFailureWhileTheWorkerStartsReachesThePopup(t *testing.T) {
 			editExtension(t, account, "host.json", "{", "damaged{")
 		}})
 		popup := openPopup(w)
-		popup.waitText("#reason", "The extension could not start")
-		popup.waitText("#detail", "SyntaxError")
-		popup.waitText("#report", "doctor --report")
+		popup.WaitText("#reason", "The extension could not start")
+		popup.WaitText("#detail", "SyntaxError")
+		popup.WaitText("#report", "doctor --report")
 		popup.waitBadge("!")
 		editExtension(t, w.Account, "host.json", "damaged{", "{")
-		popup.click("#reconnect")
-		popup.waitText("#state", "Ready")
-		popup.waitText("#pause", "Pause")
+		popup.Click("#reconnect")
+		popup.WaitText("#state", "Ready")
+		popup.WaitText("#pause", "Pause")
 	})
 	for name, fault := range map[string]string{
 		"if the browser lacks an API": "chrome.downloads.onCreated = undefined;",
@@ -46,7 +46,7 @@ func TestAFailureWhileTheWorkerStartsReachesThePopup(t *testing.T) {
 			w := harness.NewPrivate(t, harness.Options{Disconnected: true, Prepare: func(account *harness.Account, _ string) {
 				editExtension(t, account, "worker/settings.js", "const VERSION", fault+"\nconst VERSION")
 			}})
-			openPopup(w).waitText("#reason", "The extension could not start")
+			openPopup(w).WaitText("#reason", "The extension could not start")
 		})
 	}
 }

@@ -66,6 +66,14 @@ need_xvfb() {
   have openbox || apt_install Openbox openbox
 }
 
+# One test records a job in Django's admin.
+need_django() {
+  for python in python3 /usr/bin/python3; do
+    if "$python" -c 'import django' 2>/dev/null; then return 0; fi
+  done
+  apt_install Django python3-django
+}
+
 need_node_modules() {
   have npm || apt_install Node.js nodejs npm
   if [ ! -f node_modules/.package-lock.json ] || [ -n "$(find package-lock.json -newer node_modules/.package-lock.json)" ]; then

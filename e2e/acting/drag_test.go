@@ -64,14 +64,22 @@ func TestSortablesTakeAnItemInEachDirection(t *testing.T) {
 }
 
 func TestAListThatShiftsItsItemsOnlyOnTheScreenIsSortedByItsHandles(t *testing.T) {
-	tab := harness.New(t).OpenApp(`
+	// Such a list goes by the item's middle, which is far from a handle at its top or its foot.
+	for _, style := range []string{`height: 40`, `height: 70`, `height: 18, paddingTop: 52`} {
+		t.Run(style, func(t *testing.T) { sortAll(t, shiftingList(t, style), "order") })
+	}
+}
+
+func shiftingList(t *testing.T, style string) *harness.Tab {
+	t.Helper()
+	return harness.New(t).OpenApp(`
 		import { DndContext, closestCenter } from "@dnd-kit/core";
 		import { SortableContext, arrayMove, useSortable } from "@dnd-kit/sortable";
 		import { useState } from "react";
 		import { createRoot } from "react-dom/client";
 		function Item({ id }) {
 			const { setNodeRef, listeners, attributes, transform } = useSortable({ id });
-			return <div ref={setNodeRef} className="item" style={{ height: 40, transform: transform ? "translateY(" + transform.y + "px)" : undefined }}>
+			return <div ref={setNodeRef} className="item" style={{ ` + style + `, transform: transform ? "translateY(" + transform.y + "px)" : undefined }}>
 				<span {...listeners} {...attributes}>Дело {id}</span></div>;
 		}
 		function App() {
@@ -82,7 +90,6 @@ func TestAListThatShiftsItsItemsOnlyOnTheScreenIsSortedByItsHandles(t *testing.T
 				<div><SortableContext items={order}>{order.map((id) => <Item key={id} id={id} />)}</SortableContext></div></DndContext>;
 		}
 		createRoot(root).render(<App />);`)
-	sortAll(t, tab, "order")
 }
 
 func TestAnItemGoesToItsPlaceInAnotherList(t *testing.T) {

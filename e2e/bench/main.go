@@ -23,7 +23,7 @@ import (
 )
 
 const measureNames = "start,tools,navigate,snapshot,whole,memory,click,type,evaluate,screenshot,idle," +
-	"pdf,jobs,comment,order,row,triage,records,growth,rows,tabs,clients,routine,routine-memory"
+	"pdf,jobs,comment,order,row,triage,records,growth,rows,tabs,clients,routine,routine-lines,routine-memory,sheet,compare"
 
 // bench is one run's settings and findings.
 type bench struct {

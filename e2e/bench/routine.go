@@ -15,12 +15,13 @@ const (
 	memoryRows  = 10_000
 
 	routineTokenGoal = 1500
+	invoiceTokenGoal = 2500
 	routineTimeGoal  = 1.2
 )
 
 // measureRoutines measures this product alone, since no peer has routines.
 func (b *bench) measureRoutines(ctx context.Context) {
-	if !b.wants("routine", "routine-memory") {
+	if !b.wants("routine", "routine-lines", "routine-memory", "sheet", "compare") {
 		return
 	}
 	s := b.newStage(ctx, true)
@@ -34,7 +35,10 @@ func (b *bench) measureRoutines(ctx context.Context) {
 		return
 	}
 	t.run(b.wants("routine"), "tokens and time", t.enterClients)
+	t.run(b.wants("routine-lines"), "invoices with lines", t.enterInvoices)
 	t.run(b.wants("routine-memory"), "memory", t.markPayments)
+	t.run(b.wants("sheet"), "a large sheet", t.checkSheet)
+	t.run(b.wants("compare"), "two large tables", t.compareSheets)
 }
 
 func (t trial) rowsFile(name, header string, count int, row func(int) string) string {
@@ -101,6 +105,54 @@ func (t trial) enterClients() {
 		rows, job.calls, figure(tokens[0]), routineTokenGoal, metOrMissed(tokens[0] < routineTokenGoal)))
 	t.results.note(fmt.Sprintf("A routine's row: %s ms, and the same batch %s ms; %s times (goal %v, %s).",
 		figure(row), figure(batch), figure(row/batch), routineTimeGoal, metOrMissed(row/batch <= routineTimeGoal)))
+}
+
+// enterInvoices does the whole job as an agent would. An invoice has from one to three lines.
+func (t trial) enterInvoices() {
+	d, invoices := t.driver.(*ours), t.samples(routineRows)
+	items, lines := []string{"Болт М8", "Гайка М8", "Шайба 8"}, 0
+	file := t.rowsFile("счета.csv", "Номер;Дата;Контрагент;Товар;Количество;Цена", invoices, func(i int) string {
+		var rows []string
+		for line := range 1 + (i+1)%3 {
+			rows, lines = append(rows, fmt.Sprintf("СЧ-%d;15.12.2026;ООО Клиент %d;%s;%d;%d,50", 100+i, i, items[line], 10+line, 20+line)), lines+1
+		}
+		return strings.Join(rows, "\n")
+	})
+	fill := func(target string, names []string, values ...string) object {
+		var fields []object
+		for i, name := range names {
+			fields = append(fields, object{"target": fmt.Sprintf(target, name), "value": values[i]})
+		}
+		return object{"tool": "browser_fill", "args": object{"fields": fields}}
+	}
+	line := func(values ...string) object {
+		return fill("cell %q in last row", []string{"Товар", "Количество", "Цена"}, values...)
+	}
+	click := func(name string) object {
+		return object{"tool": "browser_click", "args": object{"target": fmt.Sprintf("button %q", name)}}
+	}
+
+	t.load("/invoice")
+	before := t.site.saves.Load()
+	job := t.metered(func() {
+		d.snapshot()
+		d.call("browser_read", object{"file": file, "maxChars": 300})
+		d.call("browser_batch", object{"steps": []object{
+			fill("%q", []string{"Номер", "Дата", "Контрагент"}, "СЧ-100", "15.12.2026", "ООО Клиент 0"), line(items[0], "10", "20,50"), click("Добавить строку"),
+			line(items[1], "11", "21,50"), click("Провести"), {"tool": "browser_wait", "args": object{"text": "Счёт проведён"}},
+		}})
+		d.call("browser_routine", object{"action": "save", "name": "Счета", "last": 1, "key": []string{"Номер"}, "values": object{
+			"Номер": "СЧ-100", "Дата": "15.12.2026", "Контрагент": "ООО Клиент 0", "Товар": items[:2], "Количество": []int{10, 11}, "Цена": []string{"20,50", "21,50"},
+		}})
+		for t.err == nil && strings.Contains(d.call("browser_routine", object{"action": "run", "name": "Счета", "rows": file}), "call again") {
+		}
+	})
+	t.expect(t.site.saves.Load()-before == int64(invoices), "the site saved %d invoices", t.site.saves.Load()-before)
+	t.expectValue("savedLines", strconv.Itoa(lines))
+	if tokens, err := countTokens(t.benchDir, []string{job.text}); t.check(err) {
+		t.results.note(fmt.Sprintf("A routine of %d invoices with %d lines: %d calls and %s tokens (goal %d, %s).",
+			invoices, lines, job.calls, figure(tokens[0]), invoiceTokenGoal, metOrMissed(tokens[0] < invoiceTokenGoal)))
+	}
 }
 
 func metOrMissed(met bool) string {

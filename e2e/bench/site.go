@@ -73,6 +73,7 @@ func startSite(benchDir string) (*site, error) {
 	for path, html := range map[string]string{
 		"/blank":         "<!doctype html><title>Blank</title>",
 		"/clients":       pageFile("clients"),
+		"/invoice":       pageFile("invoice"),
 		"/crm":           pageFile("crm"),
 		"/mail":          mailPage(),
 		"/form":          withProbe(pageFile("form")),

@@ -15,6 +15,7 @@ import (
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/e2e/harness"
 	"yandex-browser-mcp/internal/document"
+	"yandex-browser-mcp/internal/document/sheettest"
 )
 
 func TestDocumentsAreReadByAddressAndFromDisk(t *testing.T) {
@@ -80,7 +81,7 @@ func TestWhatComesInPlaceOfADocumentIsNamed(t *testing.T) {
 	w.Fail(broker.NotFound, "browser_read", args{"file": path})
 
 	for words, data := range map[string][]byte{
-		"login page": []byte(loginPage), "password": []byte("\xD0\xCF\x11\xE0\x00"), "damaged": sample(t, "contract.docx")[:2000],
+		"login page": []byte(loginPage), "password": sheettest.Compound("EncryptedPackage", []byte("secret")), "damaged": sample(t, "contract.docx")[:2000],
 	} {
 		path := newPath(t, w, "a.docx")
 		must(t, os.WriteFile(path, data, 0o600))
@@ -118,4 +119,16 @@ func TestTheUsersRulesHoldForEveryRedirectAndPath(t *testing.T) {
 	if hits.Load() != 1 {
 		t.Errorf("the storage was asked %d times", hits.Load())
 	}
+}
+
+func TestAWebPageIsSavedAsTextWhateverItsPathEndsIn(t *testing.T) {
+	w := harness.New(t)
+	tab := w.OpenHTML(`<h1>Счёт 81</h1>`)
+	for _, name := range []string{"a.doc", "a.xls", "a.pdf"} {
+		path := newPath(t, w, name)
+		harness.Contains(t, tab.Call("browser_read", args{"path": path}), "as Markdown")
+		saved, _ := os.ReadFile(path)
+		harness.Contains(t, string(saved), "# Счёт 81")
+	}
+	harness.Contains(t, tab.Fail(broker.NotFound, "browser_read", args{"format": "original", "path": newPath(t, w, "b.pdf")}), "no PDF is shown")
 }

@@ -9,11 +9,15 @@ import (
 	"testing"
 
 	"yandex-browser-mcp/e2e/harness"
+	"yandex-browser-mcp/internal/document"
 )
 
 type args = harness.Args
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	document.ServeIfChild()
+	harness.Main(m)
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()

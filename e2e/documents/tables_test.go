@@ -1,6 +1,7 @@
 package documents
 
 import (
+	"encoding/csv"
 	"fmt"
 	"net/http"
 	"os"
@@ -23,16 +24,13 @@ func savedRows(t *testing.T, path string) (rows [][]string) {
 	data, err := os.ReadFile(path)
 	must(t, err)
 	if strings.HasSuffix(path, ".csv") {
-		rows, err = document.ParsePlainCSV(data)
+		rows, err = csv.NewReader(strings.NewReader(strings.TrimPrefix(string(data), "\ufeff"))).ReadAll()
 		must(t, err)
 		return rows
 	}
-	sheets, err := document.ReadXLSX(data)
+	sheets, _, err := document.ShowSheets(t.Context(), data)
 	must(t, err)
-	for _, row := range sheets[0].Rows {
-		rows = append(rows, row.Cells)
-	}
-	return rows
+	return sheets[0].Texts()
 }
 
 func wantRows(t *testing.T, rows [][]string, header string, count int, row func(i int) string) {

@@ -5,6 +5,7 @@ import (
 	"mime"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -46,7 +47,7 @@ func (w *World) OpenApp(source string) *Tab {
 	return tab
 }
 
-// OpenKit opens the twelve-field form of a UI kit: "gravity", "antd" or "mui". window.state is what the
+// OpenKit opens the form of a UI kit, by its file's name in e2e/testdata/kits. window.state is what the
 // application holds.
 func (w *World) OpenKit(kit string) *Tab {
 	w.t.Helper()
@@ -55,13 +56,20 @@ func (w *World) OpenKit(kit string) *Tab {
 
 func bundle(source string) api.BuildResult {
 	folder := filepath.Join(Root(), "e2e", "testdata")
+	var alias map[string]string
+	// These kits do not run on React 19.
+	if strings.Contains(source, "kontur") || strings.Contains(source, "grids/") {
+		alias = map[string]string{"react": "react-18", "react-dom": "react-dom-18"}
+	}
 	return api.Build(api.BuildOptions{
+		AbsWorkingDir:    Root(),
+		Alias:            alias,
 		Stdin:            &api.StdinOptions{Contents: source, ResolveDir: folder, Loader: api.LoaderJSX},
 		Outfile:          filepath.Join(folder, "app.js"),
 		Bundle:           true,
 		MinifyWhitespace: true,
 		JSX:              api.JSXAutomatic,
-		Define:           map[string]string{"process.env.NODE_ENV": `"production"`},
+		Define:           map[string]string{"process.env.NODE_ENV": `"production"`, "global": "window"},
 		Loader: map[string]api.Loader{
 			".png": api.LoaderDataURL, ".svg": api.LoaderDataURL, ".ttf": api.LoaderDataURL, ".woff2": api.LoaderDataURL,
 		},

@@ -52,3 +52,14 @@ func TestTheCommandRunsInATabOfItsOwnAndExitsByTheRows(t *testing.T) {
 	c.command(0, "delete", c.name)
 	harness.Contains(t, c.command(1, "run", c.name), "not_found: there is no routine")
 }
+
+func TestThePersonIsAnsweredInTheirLanguage(t *testing.T) {
+	c := newCRM(t)
+	c.save(c.url, crmSteps).Close()
+	report := c.path("отчёт.xlsx")
+	command := c.Command(t, "routine", "run", c.name, "--rows", c.rows("Анна;001", "Пётр;bad"), "--report", report)
+	command.Env = append(command.Env, "LC_ALL=ru_RU.UTF-8")
+	output, _ := command.CombinedOutput() // a row has failed
+	harness.Contains(t, string(output), "1 of 2 rows done", "выполнено строк: 1 из 2", `строка 3 — не прошла: страница сообщила: "Неверный код у Пётр"`)
+	harness.Contains(t, c.table(report), "Строка|Имя|Код|Итог|Ответ страницы|", "2|Анна|001|выполнена|Сохранено|", "3|Пётр|bad|не прошла|")
+}

@@ -4,6 +4,7 @@ package routines
 import (
 	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -14,9 +15,14 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/e2e/harness"
+	"yandex-browser-mcp/internal/document"
+	"yandex-browser-mcp/internal/table"
 )
 
-func TestMain(m *testing.M) { harness.MainWithOneRenderer(m) }
+func TestMain(m *testing.M) {
+	document.ServeIfChild()
+	harness.MainWithOneRenderer(m)
+}
 
 type (
 	args = harness.Args
@@ -165,4 +171,62 @@ func numbered(count int) (clients []string) {
 		clients = append(clients, fmt.Sprintf("К%d;%03d", i+2, i+2))
 	}
 	return clients
+}
+
+// try gives the answer of a run that may stop.
+func (c *crm) try(with args) string {
+	c.t.Helper()
+	return c.Agent().Try(tool, c.runArgs(with)).Text
+}
+
+// finish calls as an agent would, until no row is left, and returns all of the answers.
+func (c *crm) finish(with args) (answers string) {
+	c.t.Helper()
+	for answer := "call again"; strings.Contains(answer, "call again"); answers += answer + "\n" {
+		answer = c.run(with)
+	}
+	return answers
+}
+
+// saveWith saves a routine for a tab, with more parameters than its steps.
+func (c *crm) saveWith(tab *harness.Tab, with args) string {
+	c.t.Helper()
+	with["action"], with["name"], with["overwrite"] = "save", c.name, true
+	return tab.Call(tool, with)
+}
+
+// plus adds members to a step.
+func plus(step, members args) args {
+	maps.Copy(step, members)
+	return step
+}
+
+func fill(targetsAndValues ...string) args {
+	var fields list
+	for pair := range slices.Chunk(targetsAndValues, 2) {
+		fields = append(fields, args{"target": pair[0], "value": pair[1]})
+	}
+	return step("fill", args{"fields": fields})
+}
+
+func click(target string) args { return step("click", args{"target": target}) }
+
+func await(text string) args { return step("wait", args{"text": text}) }
+
+// table reads a report, with "|" between its cells.
+func (c *crm) table(path string) (text string) {
+	c.t.Helper()
+	data, _ := os.ReadFile(path)
+	report, err := table.Read(c.t.Context(), data, nil)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	text = strings.Join(report.Header, "|")
+	for _, row := range report.Rows {
+		text += "\n"
+		for _, cell := range row.Cells {
+			text += cell.String() + "|"
+		}
+	}
+	return text
 }

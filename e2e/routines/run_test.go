@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"os"
-	"strings"
 	"sync"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/e2e/harness"
-	"yandex-browser-mcp/internal/document"
 )
 
 func TestEachRowGoesInOnceAndARefusedOneWaitsForRedo(t *testing.T) {
@@ -37,7 +35,7 @@ func TestARunStopsAtAFirstFailureAndAtThreeInARow(t *testing.T) {
 	c := newCRM(t)
 	c.save(c.url, crmSteps)
 	rows := c.rows("А;bad", "Б;1", "В;bad", "Г;bad", "Д;bad", "Е;2")
-	harness.Contains(t, c.stops(broker.PageError, args{"rows": rows}), "stopped at row 2: the first row failed")
+	harness.Contains(t, c.stops(broker.PageError, args{"rows": rows}), "stopped at row 2: the first row is not done")
 	c.expect()
 	harness.Contains(t, c.stops(broker.PageError, args{"rows": rows}), "stopped at row 6: 3 rows in a row failed", "rows 2, 4-6", "1 to go")
 	c.expect("Б;1")
@@ -47,12 +45,12 @@ func TestARunStopsAtWhatTheNextRowWouldMeetToo(t *testing.T) {
 	for name, test := range map[string]struct {
 		onSecondSave string
 		code         broker.Code
-		want         string
+		want, left   string
 	}{
-		"HTTP 429":       {`fetch("/limited", {method: "POST"})`, broker.Busy, "HTTP 429"},
-		"a dialog":       {`confirm("Точно?")`, broker.DialogOpen, "a dialog is open that no step answers"},
-		"a sign-in page": {`location = "/login"`, broker.PageError, "asks to sign in"},
-		"another site":   {`location = location.href.replace("127.0.0.1", "localhost")`, broker.Denied, "not on the routine's sites"},
+		"HTTP 429":       {`fetch("/limited", {method: "POST"})`, broker.Busy, "HTTP 429", "2 to go"},
+		"a dialog":       {`confirm("Точно?")`, broker.DialogOpen, "a dialog is open that no step answers", "1 to go"},
+		"a sign-in page": {`location = "/login"`, broker.PageError, "asks to sign in", "1 to go"},
+		"another site":   {`location = location.href.replace("127.0.0.1", "localhost")`, broker.Denied, "not on the routine's sites", "1 to go"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCRM(t)
@@ -61,7 +59,7 @@ func TestARunStopsAtWhatTheNextRowWouldMeetToo(t *testing.T) {
 			tab := c.save(c.url, append(crmSteps[:4:4], step("wait", args{"text": "Сохранено", "timeoutMs": 1500})))
 			tab.Eval(`{ const save = form.onsubmit; let saves = 0;
 				form.onsubmit = (event) => ++saves == 2 ? void (event.preventDefault(), ` + test.onSecondSave + `) : save(event) }`)
-			harness.Contains(t, c.stops(test.code, args{"rows": c.rows(numbered(3)...)}), "stopped at row 3", test.want, "1 of 3 rows done, 1 to go")
+			harness.Contains(t, c.stops(test.code, args{"rows": c.rows(numbered(3)...)}), "stopped at row 3", test.want, "1 of 3 rows done, "+test.left)
 			c.expect("К2;002")
 		})
 	}
@@ -81,7 +79,7 @@ func TestARowThatCouldNotBeginIsNotSpent(t *testing.T) {
 	}
 	c.NewClient("--read-only").Fail(broker.Denied, tool, c.runArgs(args{"rows": rows, "tabId": tab.ID}))
 	c.stops(broker.Denied, args{"rows": os.Args[0]})
-	harness.Contains(t, c.stops(broker.BadArgument, args{"rows": c.rows("Анна;1", "Пётр;2;3")}), "row 3 has 3 cells")
+	harness.Contains(t, c.stops(broker.BadArgument, args{"rows": c.rows("Анна;1", "Пётр;2;3"), "tabId": tab.ID}), "row 3 has 3 cells")
 	c.expect()
 	c.run(args{"rows": c.rows("Анна;1"), "tabId": tab.ID})
 	c.expect("Анна;1")
@@ -146,20 +144,7 @@ func TestAReportGathersWhatWasReadOverSeveralCalls(t *testing.T) {
 			c.run(args{"rows": rows, "report": report, "overwrite": true, "timeoutMs": 1})
 			c.run(args{"rows": rows, "report": report})
 
-			data, _ := os.ReadFile(report)
-			sheets, err := document.ReadXLSX(data)
-			if strings.HasSuffix(name, ".csv") {
-				sheets = make([]document.Sheet, 1)
-				sheets[0], err = document.ReadCSV(data)
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-			var table string
-			for _, row := range sheets[0].Rows {
-				table += strings.Join(row.Cells, "|") + "\n"
-			}
-			harness.Contains(t, table, "Row|Имя|Код|Outcome|The page's words|Reading 1|", "2|Анна|007|done||=Фирма 007|",
+			harness.Contains(t, c.table(report), "Row|Имя|Код|Outcome|The page's words|Reading 1|", "2|Анна|007|done||=Фирма 007|",
 				"3|Пётр|нет|failed|step 1: the site answered HTTP 404.||", "4|Иван|../a?b#c|done||=Фирма ../a?b#c|")
 		})
 	}

@@ -101,3 +101,32 @@ func TestOneFillSetsAMUIForm(t *testing.T) {
 	tab.Expect("state.partner", "Контрагент 125")
 	refusesAndKeepsTheCity(t, tab, "id:Тула")
 }
+
+var invoice = []string{
+	`textbox "Название"`, "ООО «Ромашка»", `"Контрагент"`, "Контрагент 125", `"Сумма"`, "1500,5", `"Дата"`, "2027-04-03",
+	`"Метки"`, "Опт, Срочно", `"Город"`, "Тула", `"С НДС"`, "да", `"Отправить по ЭДО"`, "да", `"Оплата"`, "Счёт", `"Вид"`, "Услуга",
+	`"Период"`, "01.02.2027 - 15.03.2027", `"Комментарий"`, "раз\nдва",
+}
+
+func fillInvoice(t *testing.T, kit string, more ...string) *harness.Tab {
+	t.Helper()
+	tab := harness.New(t).OpenKit(kit)
+	tab.Call("browser_fill", fields(append(invoice, more...)...))
+	tab.Expect("[state.name, state.partner, Number(state.amount), state.due, state.tags, state.city, state.vat, state.notify,"+
+		"state.payment, state.kind, state.period ?? [state.from, state.to], state.note].map("+plainly+")",
+		list{
+			"ООО «Ромашка»", "Контрагент 125", "1500.5", "2027-04-03", "Опт,Срочно", "Тула", "true", "true", "Счёт", "Услуга",
+			"2027-02-01,2027-03-15", "раз\nдва",
+		})
+	return tab
+}
+
+func TestOneFillSetsAKonturFormByItsCaptions(t *testing.T) {
+	tab := fillInvoice(t, "kontur", `"Телефон"`, "9161234567", `"Улица"`, "Ленина")
+	tab.Expect("[state.phone, state.street]", list{"+7 (916) 123-45-67", "Ленина"})
+}
+
+func TestOneFillSetsAVKUIFormByItsCaptions(t *testing.T) {
+	tab := fillInvoice(t, "vkui", `"Копии"`, "Анна, Пётр", `"Скидка"`, "15")
+	tab.Expect("[state.copies.map((chip) => chip.label), state.discount]", list{list{"Анна", "Пётр"}, 15})
+}

@@ -48,6 +48,7 @@ function Order({ set }) {
         {item("region", "Регион", <Cascader options={regions} />)}
         {item("department", "Отдел", <TreeSelect treeData={departments} />)}
         {item("due", "Срок", <DatePicker format="DD.MM.YYYY" />)}
+        {item("period", "Период", <DatePicker.RangePicker format="DD.MM.YYYY" />)}
         {item("amount", "Сумма", <InputNumber decimalSeparator="," />)}
         {item("discount", "Скидка", <Slider ariaLabelForHandle="Скидка" />)}
         {item("notify", "Уведомлять", <Switch />)}

@@ -28,3 +28,13 @@ export function mount(Form, initial) {
   }
   createRoot(document.getElementById("root")).render(<App />);
 }
+
+/** A caption that nothing links to the field beside it. */
+export function Line({ caption, children }) {
+  return (
+    <div style={{ display: "flex", margin: "8px 0", alignItems: "baseline" }}>
+      <div style={{ width: 160 }}>{caption}</div>
+      <div>{children}</div>
+    </div>
+  );
+}

@@ -1,5 +1,5 @@
 import "@gravity-ui/uikit/styles/styles.css";
-import { DatePicker } from "@gravity-ui/date-components";
+import { DatePicker, RangeDatePicker } from "@gravity-ui/date-components";
 import { settings } from "@gravity-ui/date-utils";
 import {
   Checkbox,
@@ -30,6 +30,7 @@ function Order({ state, set }) {
     <Select id={id} width="max" options={options(labels)} value={state[id] ?? []} onUpdate={set(id)} {...more} />
   );
   const setDay = (day) => set("due")(day?.format("YYYY-MM-DD"));
+  const setPeriod = (days) => set("period")([days?.start, days?.end]);
   return (
     <ThemeProvider theme="light" lang="ru">
       {row("name", "Имя", <TextInput id="name" onUpdate={set("name")} />)}
@@ -37,6 +38,7 @@ function Order({ state, set }) {
       {row("partner", "Контрагент", select("partner", partners, { filterable: true }))}
       {row("tags", "Метки", select("tags", tags, { multiple: true }))}
       {row("due", "Срок", <DatePicker id="due" format="DD.MM.YYYY" onUpdate={setDay} />)}
+      {row("period", "Период", <RangeDatePicker id="period" format="DD.MM.YYYY" onUpdate={setPeriod} />)}
       {row("amount", "Сумма", <NumberInput id="amount" allowDecimal onUpdate={set("amount")} />)}
       {row("discount", "Скидка", <Slider aria-label="Скидка" onUpdate={set("discount")} />)}
       {row("notify", "", <Switch content="Уведомлять" onUpdate={set("notify")} />)}

@@ -48,6 +48,10 @@ function Order({ state, set }) {
         {select("tags", "Метки", tags, true)}
         {autocomplete("branches", "Филиалы", { options: cities, multiple: true, defaultValue: ["Уфа"] })}
         <DatePicker label="Срок" onChange={(day) => set("due")(day?.format("YYYY-MM-DD"))} />
+        <Stack direction="row" spacing={1}>
+          <DatePicker label="Период" onChange={set("from")} />
+          <DatePicker label="по" onChange={set("to")} />
+        </Stack>
         <TextField label="Сумма" type="number" onChange={fromEvent("amount")} />
         <Slider aria-label="Скидка" onChange={fromValue("discount")} />
         <FormControlLabel label="Уведомлять" control={<Switch onChange={fromValue("notify")} />} />
