@@ -27,6 +27,8 @@ archives:
         info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .Env.COMMIT_DATE }}" }
       - src: docs/*.md
         info: *document
+      - src: docs/pictures/*.png
+        info: *document
       - src: artifacts/THIRD_PARTY_LICENSES.txt
         strip_parent: true
         info: *document
