@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"text/template"
@@ -61,15 +62,29 @@ func TestTheManualIsFresh(t *testing.T) {
 	}
 }
 
+// commonParams mean the same in every tool, and the page explains them once.
+var commonParams = []string{"tabId", "browser", "timeoutMs", "maxChars", "cursor"}
+
 func describeTool(t *Tool) string {
 	var section strings.Builder
-	fmt.Fprintf(&section, "### %s\n\n%s\n\n| Parameter | Type | Notes |\n|---|---|---|", t.Name(), t.description)
+	fmt.Fprintf(&section, "### %s\n\n%s\n", t.Name(), t.description)
+	var common []string
 	for _, p := range t.params {
-		notes := p.description
-		if p.isRequired {
-			notes = strings.TrimSpace("Required. " + notes)
+		if slices.Contains(commonParams, p.name) && !p.isRequired {
+			common = append(common, "`"+p.name+"`")
+			continue
 		}
-		fmt.Fprintf(&section, "\n| `%s` | %s | %s |", p.name, describeType(p), notes)
+		kind := describeType(p)
+		if p.isRequired {
+			kind += ", required"
+		}
+		fmt.Fprintf(&section, "\n- `%s` (%s)", p.name, kind)
+		if p.description != "" {
+			section.WriteString(": " + p.description)
+		}
+	}
+	if common != nil {
+		section.WriteString("\n- " + strings.Join(common, ", "))
 	}
 	return section.String()
 }
