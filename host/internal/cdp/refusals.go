@@ -33,6 +33,7 @@ var (
 	ErrWarningPage     = refusal("a warning page", "Cannot attach to this target")
 	ErrAlreadyAttached = refusal("already attached", "already attached")
 	ErrDetached        = refusal("detached", "Detached while", "not attached")
+	ErrNotAttached     = refusal("not attached", "Debugger is not attached")
 	ErrNoTab           = refusal("no such tab", "No tab with")
 	ErrNoWindow        = refusal("no window", "No current window")
 	ErrNoHistory       = refusal("no history entry", "Cannot find a")
@@ -48,7 +49,7 @@ var (
 // LogValue names the refusal by its sentinel, since its message may quote the page.
 func (r *Refusal) LogValue() slog.Value {
 	for _, known := range []error{
-		ErrForeignFrame, ErrWarningPage, ErrAlreadyAttached, ErrDetached, ErrNoTab, ErrNoWindow, ErrNoHistory, ErrCrashed,
+		ErrForeignFrame, ErrWarningPage, ErrAlreadyAttached, ErrNotAttached, ErrDetached, ErrNoTab, ErrNoWindow, ErrNoHistory, ErrCrashed,
 		ErrTerminated, ErrBadCommand, ErrNotAllowed, ErrContextGone,
 	} {
 		if r.Is(known) {

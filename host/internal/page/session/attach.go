@@ -215,6 +215,9 @@ func (t *Tab) setUp(ctx context.Context, info cdp.Tab) error {
 	if crashed || errors.Is(err, cdp.ErrCrashed) {
 		return errCrashed
 	}
+	if errors.Is(err, cdp.ErrNotAttached) {
+		return errAttachIgnored
+	}
 	return err
 }
 

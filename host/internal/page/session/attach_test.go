@@ -36,6 +36,25 @@ func TestAnAttachThatHangsIsUndoneAndLogged(t *testing.T) {
 	})
 }
 
+func TestABrowserThatIgnoresItsOwnAttachIsToBeRestarted(t *testing.T) {
+	const refusal = "Debugger is not attached to the tab with id: 1."
+	onFake(t, func(f *fixture) {
+		f.extension.Refuse("Page.getFrameTree", refusal)
+		err := f.touch()
+		f.wantCode(err, broker.Detached)
+		f.want(strings.Contains(err.Error(), "restart the browser"), true)
+		// Once may be a page that took the debugger off just then.
+		f.want(f.extension.Calls("debugger.attach"), "[debugger.attach debugger.attach]")
+		f.want(f.Attached(), false)
+	})
+	onFake(t, func(f *fixture) {
+		f.want(f.touch(), nil)
+		f.extension.Refuse("Runtime.evaluate", refusal)
+		f.want(f.use(func(op *Op) error { return f.Root().Call(op.Ctx(), "Runtime.evaluate", nil, nil) }), errLostDebugger)
+		f.want(f.touch(), nil)
+	})
+}
+
 func TestADialogFromBeforeTheAttachIsNamed(t *testing.T) {
 	onFake(t, func(f *fixture) {
 		f.extension.Hang("Page.getFrameTree")

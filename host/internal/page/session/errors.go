@@ -22,6 +22,9 @@ var (
 	errLostDebugger = broker.Errorf(broker.Detached,
 		"the browser detached the debugger: another extension's frame (a password manager's menu) appeared, or the tab "+
 			"went to a page that the browser protects. Call again to re-attach.")
+	errAttachIgnored = broker.Errorf(broker.Detached,
+		`the browser accepted the debugger, and then said "Debugger is not attached to the tab". Ask the user to restart `+
+			"the browser: Yandex Browser 26.8 does this after a second profile connects.")
 )
 
 // Explain gives the browser's refusals their codes and cures.
