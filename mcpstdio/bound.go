@@ -40,6 +40,7 @@ var clientLimits = []struct {
 	{"cline", 7000}, {"@cline/", 7000},
 	{"visual studio code", 7500},
 	{"codex", 9000},
+	{"gemini-cli", 39_000},
 	{"opencode", 50_000}, {"kilo", 50_000},
 	{"claude-code", 50_000},
 }

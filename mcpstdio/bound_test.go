@@ -29,7 +29,7 @@ func TestTheBoundFollowsTheClientsNameUnlessTheFlagIsGiven(t *testing.T) {
 		flag, want int
 	}{
 		{"Cline", 0, 7000}, {"@cline/core", 0, 7000}, {"Visual Studio Code - Insiders", 0, 7500}, {"codex-mcp-client", 0, 9000},
-		{"opencode", 0, 50_000}, {"unknown", 0, whole},
+		{"gemini-cli-mcp-client", 0, 39_000}, {"opencode", 0, 50_000}, {"unknown", 0, whole},
 		{"Cline", 20_000, 20_000}, {"unknown", MinMaxBytes, MinMaxBytes}, {"Cline", NoMaxBytes, whole},
 	} {
 		t.Run(fmt.Sprint(c.client, c.flag), func(t *testing.T) {

@@ -137,6 +137,36 @@ func TestALongCallReportsProgress(t *testing.T) {
 	wantParts(t, c.receive(), `"notifications/progress"`, `"progressToken":"t"`)
 }
 
+func TestACancelledRoutineSendsNoMoreProgress(t *testing.T) {
+	options := newOptions(t)
+	stopped := make(chan struct{})
+	startHost(t, options, "yandex-1", func(ctx context.Context, call broker.Call) (broker.Result, error) {
+		if call.Tool != (broker.Routine{}).Tool() {
+			return onTab(ctx, call)
+		}
+		call.TellProgress(broker.Progress{Settled: 1, Total: 2})
+		<-ctx.Done()
+		// The row under way goes on to its end, and the last row is otherwise always reported.
+		call.TellProgress(broker.Progress{Settled: 2, Total: 2})
+		close(stopped)
+		return broker.Result{}, nil
+	})
+	c := startRaw(t, options)
+	c.send(strings.Replace(initialize, `"roots":{}`, "", 1))
+	c.receive()
+	c.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"_meta":{"progressToken":"t"},"name":"browser_routine","arguments":{"action":"run","name":"a"}}}`)
+	wantParts(t, c.receive(), `"notifications/progress"`, "1 of 2 rows")
+	c.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+	<-stopped
+	// This answer follows the late report on the host's pipe.
+	c.send(callLine(2, "snapshot", `{}`))
+	wantParts(t, c.receive(), `"id":2`)
+	must(t, c.stdin.Close())
+	if line, err := c.stdout.ReadString('\n'); err == nil {
+		t.Errorf("got %s", line)
+	}
+}
+
 func TestAFrozenHostTimesOutAndGetsTheCallOnce(t *testing.T) {
 	options := newOptions(t)
 	answer, _, ended := hanging(true)
