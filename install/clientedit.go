@@ -72,11 +72,18 @@ func (j *job) writableMode(path string) (os.FileMode, error) {
 // writeEntry points our entry at the installed program. What the user added to the entry stays.
 func (j *job) writeEntry(c client, document *configfile.Document, edit *clientEdit) error {
 	name, found := c.entryName(document)
-	entry := []string{c.section, name}
-	get := func(key ...string) any { return document.Get(slices.Concat(entry, key)...) }
-	if get("url") != nil || get("serverUrl") != nil || get("httpUrl") != nil {
+	if isRemote(document, c.section, name) {
 		return j.Errorf("its entry %s is a remote server; rename or remove that entry", name)
 	}
+	if !found && document.Get(c.section, name) != nil {
+		return j.Errorf("its entry %s is another server; rename or remove that entry", name)
+	}
+	name, err := j.moveEntry(c, document, edit, name)
+	if err != nil {
+		return err
+	}
+	entry := []string{c.section, name}
+	get := func(key ...string) any { return document.Get(slices.Concat(entry, key)...) }
 	if !found && document.Get(c.section) == nil {
 		edit.remember([]string{c.section}, nil)
 	}
@@ -124,6 +131,10 @@ func (j *job) writeEntry(c client, document *configfile.Document, edit *clientEd
 		j.note(j.Sprintf("The entry %s is turned off in %s. Turn it on there.", name, edit.Path))
 	}
 	return failures
+}
+
+func isRemote(document *configfile.Document, section, name string) bool {
+	return slices.ContainsFunc([]string{"url", "serverUrl", "httpUrl"}, func(key string) bool { return document.Get(section, name, key) != nil })
 }
 
 // remember keeps the value that a key had before install first touched it.
@@ -185,6 +196,9 @@ func (j *job) revert(c client, document *configfile.Document, edit clientEdit) e
 		if err != nil {
 			return err
 		}
+	}
+	if moved := c.acceptable(edit.MovedFrom); ours[moved] && moved != edit.MovedFrom && document.Get(c.section, edit.MovedFrom) == nil {
+		return c.rename(document, moved, edit.MovedFrom)
 	}
 	return nil
 }

@@ -36,6 +36,9 @@ func (c client) hasEntry(path string) bool {
 // entryName finds our entry: under our name, or under one that the user gave it.
 func (c client) entryName(document *configfile.Document) (name string, found bool) {
 	servers, _ := document.Get(c.section).(map[string]any)
+	if name := c.acceptable(serverName); isOurProgram(c.program(document, name)) {
+		return name, true
+	}
 	if servers[serverName] != nil {
 		return serverName, true
 	}
@@ -44,7 +47,7 @@ func (c client) entryName(document *configfile.Document) (name string, found boo
 			return name, true
 		}
 	}
-	return serverName, false
+	return c.acceptable(serverName), false
 }
 
 // program is what an entry starts, in any of the three ways in which clients write that.

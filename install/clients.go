@@ -25,6 +25,8 @@ type client struct {
 	otherNames []string
 	// copies are configs of other editions, each edited if its sign exists.
 	copies []configCopy
+	// skills say where it looks for the user's skills, as places do. It may have no such folder.
+	skills []string
 
 	syntax  configfile.Syntax
 	section string
@@ -36,6 +38,9 @@ type client struct {
 	rejects  []form
 	// approvalKey is the user's own setting in our entry that lets tools run unasked.
 	approvalKey string
+	// noUnderscore is true where a server's name must not have one. nameLists are the settings that name servers.
+	noUnderscore bool
+	nameLists    [][]string
 
 	// files is empty if the environment does not say where the user's folders are.
 	files []string
@@ -45,16 +50,21 @@ type configCopy struct{ sign, file string }
 
 func knownClients(goos string) []client {
 	const clineInVSCode = "$CONFIG/Code/User/globalStorage/saoudrizwan.claude-dev"
+	const clineFile = "/settings/cline_mcp_settings.json"
 	const oldAntigravity = "$HOME/.gemini/antigravity/mcp_config.json"
+	const sharedSkills = "$HOME/.agents/skills"
 	zed := map[string]string{"windows": "$CONFIG/Zed", "darwin": "$HOME/.config/zed", "linux": "$CONFIG/zed"}[goos]
+	devin := map[string]string{"windows": "$CONFIG/devin", "darwin": "$HOME/.config/devin", "linux": "$CONFIG/devin"}[goos]
 	return []client{{
 		name: "codex", title: "Codex", signs: []string{"codex", "$CODEX_HOME", "$HOME/.codex"},
 		places: []string{"$CODEX_HOME/config.toml", "$HOME/.codex/config.toml"},
+		skills: []string{sharedSkills},
 		syntax: configfile.TOML{}, section: "mcp_servers",
 		defaults: map[string]any{"tool_timeout_sec": callTimeoutSeconds}, approvalKey: "default_tools_approval_mode",
 	}, {
 		name: "claude-code", title: "Claude Code", signs: []string{"claude", "$CLAUDE_CONFIG_DIR", "$HOME/.claude.json"},
 		places:  []string{"$CLAUDE_CONFIG_DIR/.claude.json", "$HOME/.claude.json"},
+		skills:  []string{"$CLAUDE_CONFIG_DIR/skills", "$HOME/.claude/skills"},
 		rejects: []form{notPlainJSON},
 	}, {
 		name: "claude-desktop", title: "Claude Desktop", signs: []string{"$CONFIG/Claude"},
@@ -63,46 +73,63 @@ func knownClients(goos string) []client {
 	}, {
 		name: "cursor", title: "Cursor", signs: []string{"cursor", "$HOME/.cursor"},
 		places: []string{"$HOME/.cursor/mcp.json"},
+		skills: []string{"$HOME/.cursor/skills"},
 	}, {
 		name: "vscode", title: "VS Code", signs: []string{"$CONFIG/Code/User"},
 		places:  []string{"$CONFIG/Code/User/mcp.json"},
+		skills:  []string{sharedSkills},
 		section: "servers", defaults: map[string]any{"type": "stdio"},
 	}, {
 		// The folder alone is no sign, because Antigravity uses it too.
 		name: "gemini", title: "Gemini CLI", signs: []string{"gemini", "$GEMINI_CLI_HOME/.gemini", "$HOME/.gemini/settings.json"},
 		places:  []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "$HOME/.gemini/settings.json"},
+		skills:  []string{"$GEMINI_CLI_HOME/.agents/skills", sharedSkills},
 		rejects: []form{trailingComma, markedUTF8},
+		// Its policies end a server's name at the first underscore, and then fail in silence.
+		noUnderscore: true, nameLists: [][]string{{"mcp", "allowed"}, {"mcp", "excluded"}},
 	}, {
+		name: "devin", title: "Devin Desktop", signs: []string{"devin", devin},
+		places: []string{devin + "/mcp_config.json"},
+		skills: []string{devin + "/skills"},
+	}, {
+		// Devin Desktop's former name. It still imports this config.
 		name: "windsurf", title: "Windsurf", signs: []string{"windsurf", "$HOME/.codeium/windsurf"},
 		places: []string{"$HOME/.codeium/windsurf/mcp_config.json"},
+		skills: []string{"$HOME/.codeium/windsurf/skills"},
 	}, {
 		name: "opencode", title: "OpenCode", signs: []string{"opencode", "$XDG_CONFIG_HOME/opencode", "$HOME/.config/opencode"},
 		places:     []string{"$XDG_CONFIG_HOME/opencode/opencode.json", "$HOME/.config/opencode/opencode.json"},
 		otherNames: []string{"opencode.jsonc", "config.json"},
+		skills:     []string{"$XDG_CONFIG_HOME/opencode/skills", "$HOME/.config/opencode/skills"},
 		section:    "mcp", commandList: true, envKey: "environment", defaults: map[string]any{"type": "local"},
 	}, {
 		name: "kilo", title: "Kilo", signs: []string{"kilo", "$XDG_CONFIG_HOME/kilo", "$HOME/.config/kilo"},
 		places:     []string{"$XDG_CONFIG_HOME/kilo/kilo.jsonc", "$HOME/.config/kilo/kilo.jsonc"},
 		otherNames: []string{"kilo.json"},
+		skills:     []string{"$XDG_CONFIG_HOME/kilo/skills", "$HOME/.config/kilo/skills"},
 		section:    "mcp", commandList: true, envKey: "environment", defaults: map[string]any{"type": "local"},
 	}, {
 		name: "qwen", title: "Qwen Code", signs: []string{"qwen", "$QWEN_HOME", "$HOME/.qwen"},
 		places:  []string{"$QWEN_HOME/settings.json", "$HOME/.qwen/settings.json"},
+		skills:  []string{"$QWEN_HOME/skills", "$HOME/.qwen/skills"},
 		rejects: []form{trailingComma, markedUTF8},
 	}, {
-		name: "cline", title: "Cline", signs: []string{"cline", "$CLINE_DIR", "$HOME/.cline"},
-		places:   []string{"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DIR/data/settings/cline_mcp_settings.json", "$HOME/.cline/data/settings/cline_mcp_settings.json"},
-		copies:   []configCopy{{clineInVSCode, clineInVSCode + "/settings/cline_mcp_settings.json"}},
+		name: "cline", title: "Cline", signs: []string{"cline", "$CLINE_DATA_DIR", "$CLINE_DIR", "$HOME/.cline"},
+		places:   []string{"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR" + clineFile, "$CLINE_DIR/data" + clineFile, "$HOME/.cline/data" + clineFile},
+		copies:   []configCopy{{clineInVSCode, clineInVSCode + clineFile}},
+		skills:   []string{"$CLINE_DIR/skills", "$HOME/.cline/skills"},
 		defaults: map[string]any{"timeout": callTimeoutSeconds}, rejects: []form{notPlainJSON, markedUTF8},
 	}, {
 		// Many releases of Zed refuse an entry that has no args.
 		name: "zed", title: "Zed", signs: []string{zed},
 		places:  []string{zed + "/settings.json"},
+		skills:  []string{sharedSkills},
 		section: "context_servers", defaults: map[string]any{"args": []string{}},
 	}, {
 		name: "antigravity", title: "Antigravity", signs: []string{"agy", "antigravity", "$HOME/.gemini/config", "$HOME/.gemini/antigravity"},
 		places: []string{"$HOME/.gemini/config/mcp_config.json"},
 		copies: []configCopy{{oldAntigravity, oldAntigravity}},
+		skills: []string{"$HOME/.gemini/config/skills"},
 	}}
 }
 

@@ -18,15 +18,16 @@ const (
 func TestEachClientGetsItsEntryInItsOwnFile(t *testing.T) {
 	m := newMachine(t, "windows")
 	m.env["CODEX_HOME"] = m.path("/codex")
+	m.env["CLINE_DIR"], m.env["CLINE_DATA_DIR"] = m.path("/cline"), m.path("/cline-data")
 	const storeApp = "$LOCALAPPDATA/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json"
 	m.write(storeApp, "{}")
 	m.mustInstall(Options{Clients: ClientNames()})
 	for file, start := range map[string]string{
 		"/codex/config.toml": "[mcp_servers.yandex_browser]", "$APPDATA/Code/User/mcp.json": `{"servers":{"yandex_browser"`,
 		"$HOME/.claude.json": "", "$APPDATA/Claude/claude_desktop_config.json": "", storeApp: "", cursorFile: "",
-		"$HOME/.gemini/settings.json": "", "$HOME/.codeium/windsurf/mcp_config.json": "",
+		geminiFile: `{"mcpServers":{"yandex-browser":{"command":`, "$APPDATA/devin/mcp_config.json": "", "$HOME/.codeium/windsurf/mcp_config.json": "",
 		"$HOME/.config/opencode/opencode.json": `{"mcp":{"yandex_browser":{"command":["`, "$HOME/.config/kilo/kilo.jsonc": `{"mcp":{"yandex_browser":{"command":["`,
-		"$HOME/.qwen/settings.json": "", "$HOME/.cline/data/settings/cline_mcp_settings.json": "", "$HOME/.gemini/config/mcp_config.json": "",
+		"$HOME/.qwen/settings.json": "", "/cline-data/settings/cline_mcp_settings.json": "", "$HOME/.gemini/config/mcp_config.json": "",
 		"$APPDATA/Zed/settings.json": `{"context_servers":{"yandex_browser":{"command":"`,
 	} {
 		if start == "" {
@@ -215,6 +216,7 @@ func TestEachClientsFileIsTheOneThatItReads(t *testing.T) {
 		has, want    []string
 	}{
 		"Zed on macOS":                          {"darwin", "zed", nil, []string{zedFile}},
+		"Devin Desktop on macOS":                {"darwin", "devin", nil, []string{"$HOME/.config/devin/mcp_config.json"}},
 		"OpenCode on macOS":                     {"darwin", "opencode", nil, []string{"$HOME/.config/opencode/opencode.json"}},
 		"the name that is there":                {"linux", "kilo", []string{"$HOME/.config/kilo/kilo.json"}, []string{"$HOME/.config/kilo/kilo.json"}},
 		"Cline in VS Code":                      {"windows", "cline", []string{clineInVSCode + "state"}, []string{"$HOME/.cline/data/" + clineFile, clineInVSCode + clineFile}},

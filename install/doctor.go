@@ -64,10 +64,25 @@ func (m machine) diagnose(ctx context.Context, dir home.Dir, version string) str
 	}
 	line := strings.ReplaceAll(first.Detail+" "+first.Cure, "\n", " ")
 	// Whoever reads this did not start the program, and it is not on PATH.
-	if self, err := os.Executable(); err == nil && strings.Contains(first.Cure, "`yandex-browser-mcp ") {
-		line += " The program is " + self + "."
+	self, err := os.Executable()
+	switch {
+	case err != nil:
+	case first.Code == "not_installed":
+		return first.Detail + " " + m.finishSetUp(self)
+	case strings.Contains(first.Cure, "`yandex-browser-mcp "):
+		line += " The program is " + m.seenFromOutside(self) + "."
 	}
 	return line
+}
+
+// finishSetUp is for an agent whose client has the server, as from a bundle, while no browser knows of it.
+func (m machine) finishSetUp(program string) string {
+	command, place := m.quote(m.seenFromOutside(program))+" install --wait", "a terminal"
+	if m.windows() {
+		command, place = "& "+command, "PowerShell opened from the Start menu (what a Store app such as Claude Desktop installs, the browser cannot see)"
+	}
+	return "To finish the set-up, ask the user to run `" + command + "` in " + place +
+		", and to load the extension as it then says. This client is connected already, and need not be picked from its list. Then call again."
 }
 
 func (m machine) anonymous(text string) string {

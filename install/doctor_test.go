@@ -106,7 +106,7 @@ func breakages() []breakage {
 	return []breakage{
 		{"not_installed", "windows", Broken, remove(installed)},
 		{"record_damaged", "windows", Broken, write(installed+"install.json", "{")},
-		{"record_newer", "windows", Broken, write(installed+"install.json", `{"format":2}`)},
+		{"record_newer", "windows", Broken, write(installed+"install.json", `{"format":3}`)},
 		{"msix_sandbox", "windows", Broken, both(remove(installed), write("$LOCALAPPDATA/Packages/Claude_x/LocalCache/Local/yandex-browser-mcp/install.json", "{}"))},
 		{"codex_sandbox", "windows", Broken, func(m *testMachine) { m.account = func() string { return "CodexSandboxOffline" } }},
 		{"program_missing", "windows", Broken, remove(installed + "bin")},
@@ -193,10 +193,29 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 				t.Errorf("not fit for a bug report: %s", text)
 			}
 			found, line := checkup.Findings[i], m.anonymous(m.diagnose(t.Context(), m.dir, testVersion))
+			if found.Code == "not_installed" {
+				found.Cure = "To finish the set-up"
+			}
 			if b.verdict == Broken && found.Link != "debugger" && found.Link != "clients" && !strings.HasPrefix(line, found.Detail+" "+found.Cure) {
 				t.Errorf("not_connected would say %q, and doctor %+v", line, found)
 			}
 		})
+	}
+}
+
+func TestTheSetUpOfABundleInAStoreAppIsFinishedFromOutside(t *testing.T) {
+	m := newMachine(t, "windows")
+	const bundled = "Claude/Claude Extensions/ours/yandex-browser-mcp.exe"
+	seen := m.write("$APPDATA/"+bundled, "program")
+	if got := m.finishSetUp(seen); !strings.Contains(got, "& "+m.quote(seen)+" install --wait") || !strings.Contains(got, "Start menu") {
+		t.Error(got)
+	}
+	// Inside the app, both paths name one file.
+	private := m.path("$LOCALAPPDATA/Packages/Claude_x/LocalCache/Roaming/" + bundled)
+	must(t, os.MkdirAll(filepath.Dir(private), 0o700))
+	must(t, os.Link(seen, private))
+	if got := m.finishSetUp(seen); !strings.Contains(got, m.quote(private)) {
+		t.Error(got)
 	}
 }
 

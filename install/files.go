@@ -7,12 +7,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 )
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
+	return err == nil
+}
+
+// occupied is true for a link that leads nowhere, too.
+func occupied(path string) bool {
+	_, err := os.Lstat(path)
 	return err == nil
 }
 
@@ -50,6 +57,15 @@ func removeFile(path string) error {
 		return err
 	}
 	return nil
+}
+
+// removeIfEmpty takes the innermost folders first.
+func removeIfEmpty(dirs []string) {
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(dirs))) {
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+			_ = os.Remove(dir) // It fails if the folder has come to hold something else.
+		}
+	}
 }
 
 // followLinks returns the file that a path finally names, even if that does not exist yet.

@@ -56,18 +56,32 @@ func (j *job) install(options Options) error {
 	needsReload := len(j.report.Changes) > 0
 	// Earlier registrations are renewed too, since they must allow the same extensions.
 	failures := j.registerHost(j.targets(j.record))
+	failures = errors.Join(failures, j.renewSkills())
 	for _, c := range clients {
-		for _, path := range c.files {
-			if err := j.configure(c, path); err != nil {
-				failures = errors.Join(failures, j.Errorf("%s was left as it is: %s. Fix that and run install again, or add the entry by hand", path, j.Text(err.Error())))
-			}
-		}
+		failures = errors.Join(failures, j.connect(c))
 	}
+	j.noteUnmovedEntries(clients)
 	j.report.Config = j.config(j.dir)
 	for _, t := range j.targets(chosen) {
 		j.report.Browsers = append(j.report.Browsers, t.step(j.nextStep(t, needsReload)))
 	}
 	return errors.Join(failures, j.saveRecord())
+}
+
+// connect gives a client the server and, if that worked anywhere, the skill.
+func (j *job) connect(c client) (failures error) {
+	connected := false
+	for _, path := range c.files {
+		if err := j.configure(c, path); err != nil {
+			failures = errors.Join(failures, j.Errorf("%s was left as it is: %s. Fix that and run install again, or add the entry by hand", path, j.Text(err.Error())))
+		} else {
+			connected = true
+		}
+	}
+	if !connected {
+		return failures
+	}
+	return errors.Join(failures, j.giveSkill(c))
 }
 
 // begin writes the record, and learns from where that lands whether a browser could see it.

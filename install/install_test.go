@@ -199,7 +199,7 @@ func TestAHomeWithSomeoneElsesExtensionIsRefused(t *testing.T) {
 
 func TestANewerRecordIsLeftUntouched(t *testing.T) {
 	m := newMachine(t, "windows")
-	m.write("$LOCALAPPDATA/yandex-browser-mcp/install.json", `{"format":2,"manifests":"a new shape"}`)
+	m.write("$LOCALAPPDATA/yandex-browser-mcp/install.json", `{"format":3,"manifests":"a new shape"}`)
 	before := m.state()
 	_, err := m.tryInstall(Options{})
 	expectError(t, err, "a newer release")

@@ -30,6 +30,11 @@ func (i Installer) Uninstall(dir home.Dir, dryRun bool) (Report, error) {
 	return i.machine().uninstall(dir, dryRun)
 }
 
+// Disconnect takes the server and the skill from the named clients, and leaves all else installed.
+func (i Installer) Disconnect(dir home.Dir, clients []string, dryRun bool) (Report, error) {
+	return i.machine().disconnectClients(dir, clients, dryRun)
+}
+
 // Doctor checks each link from the program to the MCP clients. It changes nothing but for one
 // blank tab, which it opens and closes. The user's own folder is left out of the paths.
 func (i Installer) Doctor(ctx context.Context, dir home.Dir, version string) Checkup {

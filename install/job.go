@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"yandex-browser-mcp/internal/home"
@@ -135,7 +134,7 @@ func (j *job) writeFile(what, path string, content []byte, mode fs.FileMode) err
 }
 
 func (j *job) remove(what, path string) error {
-	if _, err := os.Lstat(path); err != nil {
+	if !occupied(path) {
 		return nil // Already gone.
 	}
 	return j.do(Change{"remove", what, path}, func() error { return removeFile(path) })

@@ -9,8 +9,9 @@ import (
 	"yandex-browser-mcp/internal/home"
 )
 
-// recordFormat changes only when an older release would misread the record.
-const recordFormat = 1
+// recordFormat changes only when an older release would misread the record. Format 2 added
+// Skills and MovedFrom, which such a release would fail to take back.
+const recordFormat = 2
 
 // record lists what install has changed, over all its runs, so that uninstall can take it back.
 type record struct {
@@ -25,6 +26,7 @@ type record struct {
 	Manifests      []registration `json:"manifests,omitempty"`
 	RegistryKeys   []registration `json:"registryKeys,omitempty"`
 	Clients        []clientEdit   `json:"clients,omitempty"`
+	Skills         []skillFile    `json:"skills,omitempty"`
 	// CreatedDirs and CreatedKeys are removed if they are empty again.
 	CreatedDirs []string `json:"createdDirs,omitempty"`
 	CreatedKeys []string `json:"createdKeys,omitempty"`
@@ -49,6 +51,17 @@ type clientEdit struct {
 	// Written is the SHA-256 of the file as install left it. While it matches, the backup is put back.
 	Written string         `json:"written,omitempty"`
 	Values  []changedValue `json:"values"`
+	// MovedFrom is the entry's name before install gave it one that the client accepts.
+	MovedFrom string `json:"movedFrom,omitempty"`
+}
+
+// skillFile is a copy of the skill that install wrote.
+type skillFile struct {
+	Path string `json:"path"`
+	// Written is its SHA-256. A file that no longer matches is the user's.
+	Written string `json:"written"`
+	// Clients are those that it was written for.
+	Clients []string `json:"clients"`
 }
 
 type changedValue struct {

@@ -45,6 +45,22 @@ func (m machine) sandboxProblem(dir home.Dir) *Finding {
 	return nil
 }
 
+// seenFromOutside is the path by which a terminal finds a file that an MSIX app keeps in its private AppData.
+func (m machine) seenFromOutside(path string) string {
+	for folder, variable := range map[string]string{"Roaming": "APPDATA", "Local": "LOCALAPPDATA"} {
+		relative, err := filepath.Rel(m.getenv(variable), path)
+		if err != nil || !filepath.IsLocal(relative) {
+			continue
+		}
+		for _, app := range m.storeApps() {
+			if private := filepath.Join(app, "LocalCache", folder, relative); samePath(private, path) {
+				return private
+			}
+		}
+	}
+	return path
+}
+
 func (m machine) confined(b browser) *Finding {
 	return problem("browser_confined",
 		m.Sprintf("%s is a %s package, which usually cannot start a host.", b.Name, b.confinement),

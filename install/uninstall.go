@@ -40,7 +40,7 @@ func (j *job) uninstall() error {
 			j.report.Browsers = append(j.report.Browsers, t.step(StepRemove))
 		}
 	}
-	if err := errors.Join(j.unconfigureClients(), j.unregisterHost()); err != nil {
+	if err := errors.Join(j.disconnect(j.clients()), j.unregisterHost()); err != nil {
 		return err
 	}
 	if err := errors.Join(j.removeHostFiles(), j.removeExtension(), j.removeProgram()); err != nil {
@@ -51,28 +51,6 @@ func (j *job) uninstall() error {
 
 // ownsHome is false for a folder that the user chose, and may use for other things.
 func (j *job) ownsHome() bool { return filepath.Base(string(j.dir)) == "yandex-browser-mcp" }
-
-func (j *job) unconfigureClients() error {
-	var failures error
-	for _, edit := range slices.Backward(j.record.Clients) {
-		if err := j.unconfigure(edit); err != nil {
-			failures = errors.Join(failures, j.Errorf("%s was left as it is: %s. Fix that and run uninstall again", edit.Path, j.Text(err.Error())))
-		}
-	}
-	if failures != nil || j.report.DryRun {
-		return failures
-	}
-	for _, c := range j.clients() {
-		for _, path := range c.files {
-			if _, document, err := c.read(path); err == nil {
-				if name, _ := c.entryName(document); c.program(document, name) == j.dir.Binary() {
-					j.note(j.Sprintf("%s has an entry %s that install did not add. Remove it by hand.", path, name))
-				}
-			}
-		}
-	}
-	return nil
-}
 
 // unregisterHost leaves alone what another installation has taken over since.
 func (j *job) unregisterHost() error {
@@ -184,12 +162,7 @@ func (j *job) removeEmptyDirs() {
 		dirs = union(dirs, string(j.dir))
 	}
 	dirs = union(dirs, j.dir.Routines())
-	slices.Sort(dirs)
-	for _, dir := range slices.Backward(dirs) {
-		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-			_ = os.Remove(dir) // It fails if the folder has come to hold something else.
-		}
-	}
+	removeIfEmpty(dirs)
 	if exists(j.dir.Routines()) {
 		j.note(j.Sprintf("Your routines were kept, in %s. Delete that folder if you no longer need them.", j.dir.Routines()))
 	} else if exists(string(j.dir)) && slices.Contains(dirs, string(j.dir)) {

@@ -56,7 +56,8 @@ func TestRealClientsConnect(t *testing.T) {
 		harness.Contains(t, run(t, 0, client("claude", "mcp", "list")), "yandex_browser", " Connected")
 	})
 	t.Run("Gemini CLI", func(t *testing.T) {
-		harness.Contains(t, run(t, 0, client("gemini", "mcp", "list")), "yandex_browser", " Connected")
+		harness.Contains(t, run(t, 0, client("gemini", "mcp", "list")), "yandex-browser:", " Connected")
+		harness.Contains(t, run(t, 0, client("gemini", "skills", "list")), filepath.Join(".agents", "skills", "yandex-browser"))
 	})
 	t.Run("OpenCode", func(t *testing.T) {
 		harness.Contains(t, run(t, 0, client("opencode", "mcp", "list")), "✓ yandex_browser", "connected")

@@ -28,7 +28,7 @@ func newAccount(t *testing.T) *harness.Account {
 	}
 	account := harness.NewAccount(t)
 	account.Home = home.Dir(filepath.Join(account.Dir, "Иван Петров", "product"))
-	account.Env = append(account.Env, home.Variable+"="+string(account.Home), "CLAUDE_CONFIG_DIR=", "GEMINI_CLI_HOME=", "QWEN_HOME=", "CLINE_DIR=", "CLINE_MCP_SETTINGS_PATH=")
+	account.Env = append(account.Env, home.Variable+"="+string(account.Home), "CLAUDE_CONFIG_DIR=", "GEMINI_CLI_HOME=", "QWEN_HOME=", "CLINE_DIR=", "CLINE_DATA_DIR=", "CLINE_MCP_SETTINGS_PATH=")
 	return account
 }
 

@@ -7,7 +7,7 @@ Installs Yandex Browser MCP for the current user. It needs no administrator righ
 .PARAMETER RegisterCodex
 Adds the server to Codex's config. The same as -Client codex.
 .PARAMETER Client
-Adds the server to these clients' configs: codex, claude-code, claude-desktop, cursor, vscode, gemini, windsurf,
+Adds the server to these clients' configs: codex, claude-code, claude-desktop, cursor, vscode, gemini, devin, windsurf,
 opencode, kilo, qwen, cline, zed, antigravity; or all that are found. Without it, a person at a terminal is asked.
 .PARAMETER Browser
 Registers the host only for these browsers: yandex, chrome, chromium, edge, brave, vivaldi, opera.

@@ -38,6 +38,7 @@ func Run(ctx context.Context, version string, args []string) int {
 			callCommand(version),
 			routineCommand(version),
 			historyCommand(),
+			skillCommand(),
 			versionCommand(version),
 		},
 	}

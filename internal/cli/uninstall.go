@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,6 +14,7 @@ func uninstallCommand() *cli.Command {
 		Name:  "uninstall",
 		Usage: "take back what install did",
 		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "client", Usage: "only take the server and the skill from `NAME`, as install names it; or all"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would change, and change nothing"},
 			&cli.BoolFlag{Name: "json", Usage: "print the result as JSON"},
 		},
@@ -22,10 +24,21 @@ func uninstallCommand() *cli.Command {
 				return err
 			}
 			lang := languageOf(c)
-			report, err := install.Installer{Language: lang}.Uninstall(dir, c.Bool("dry-run"))
+			installer, clients := install.Installer{Language: lang}, c.StringSlice("client")
+			var report install.Report
+			// An empty name must not turn into a whole uninstall.
+			if c.IsSet("client") {
+				report, err = installer.Disconnect(dir, clients, c.Bool("dry-run"))
+			} else {
+				report, err = installer.Uninstall(dir, c.Bool("dry-run"))
+			}
 			text := describeChanges(lang, report)
 			switch {
 			case err != nil || report.DryRun && len(report.Changes) > 0:
+			case c.IsSet("client") && len(report.Changes) == 0:
+				text += lang.Sprintf("Nothing was taken from %s.", strings.Join(clients, ", ")) + "\n"
+			case c.IsSet("client"):
+				text += lang.Text("Restart the client to finish. All else stays installed.") + "\n"
 			case len(report.Changes) == 0:
 				text += lang.Sprintf("Nothing is installed in %s.", dir) + "\n"
 			default:

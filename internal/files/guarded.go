@@ -23,7 +23,7 @@ var guardedNames = []string{
 	".vscode", ".vscode-*", "*.code-workspace", ".devcontainer", ".idea", ".zed", ".vim", ".vimrc", ".emacs", ".emacs.d",
 	// MCP clients.
 	".claude", ".claude.json", ".codex", ".gemini", ".qwen", ".cursor", ".windsurf", ".codeium", ".cline", ".roo",
-	".kilo", ".kilocode", ".opencode", ".continue", ".agent", ".agents",
+	".kilo", ".kilocode", ".opencode", ".continue", ".devin", ".agent", ".agents",
 	".mcp.json", "mcp.json", "mcp_config.json", "cline_mcp_settings.json", "claude_desktop_config.json",
 	"opencode.json", "opencode.jsonc", "kilo.json", "kilo.jsonc",
 	// Agents' standing instructions.

@@ -99,6 +99,26 @@ func (d *Document) Remove(path []string) error {
 	return d.accept(text, path, nil)
 }
 
+// Rename gives the member of a JSON file at path a name that is free, and keeps its place, value and comments.
+func (d *Document) Rename(path []string, name string) error {
+	renamed := append(slices.Clone(path[:len(path)-1]), name)
+	syntax, isJSON := d.syntax.(JSON)
+	if !isJSON || d.Get(path...) == nil || d.Get(renamed...) != nil {
+		return fmt.Errorf("%s cannot be renamed to %s", strings.Join(path, "."), name)
+	}
+	text, err := syntax.rename(d.text, path, name)
+	if err != nil {
+		return err
+	}
+	// A name that stands twice would come back with its earlier value, which accept sees.
+	rest := Document{syntax: d.syntax, tree: without(d.tree, path)}
+	if err := rest.accept(text, renamed, d.Get(path...)); err != nil {
+		return err
+	}
+	d.text, d.tree = rest.text, rest.tree
+	return nil
+}
+
 // accept reads an edit back, so that a spelling which the editor misjudged cannot damage the file.
 func (d *Document) accept(text string, path []string, want any) error {
 	tree, err := d.syntax.decode(text)

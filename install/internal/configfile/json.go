@@ -144,15 +144,30 @@ func cutLastLine(extra string) (comments, lastLine string) {
 	return comments, extra[len(comments):]
 }
 
+// findMember is for a path that is known to exist.
+func findMember(object *hujson.Object, path []string) (parent *hujson.Object, index int) {
+	for _, name := range path[:len(path)-1] {
+		object, _ = object.Members[memberIndex(object, name)].Value.Value.(*hujson.Object)
+	}
+	return object, memberIndex(object, path[len(path)-1])
+}
+
+func (JSON) rename(text string, path []string, name string) (string, error) {
+	root, object, err := parseJSON(text)
+	if err != nil {
+		return "", err
+	}
+	object, index := findMember(object, path)
+	object.Members[index].Name.Value = hujson.String(name)
+	return root.String(), nil
+}
+
 func (JSON) remove(text string, path []string) (string, error) {
 	root, object, err := parseJSON(text)
 	if err != nil {
 		return "", err
 	}
-	for _, name := range path[:len(path)-1] {
-		object, _ = object.Members[memberIndex(object, name)].Value.Value.(*hujson.Object)
-	}
-	index := memberIndex(object, path[len(path)-1])
+	object, index := findMember(object, path)
 	removed := object.Members[index]
 	object.Members = slices.Delete(object.Members, index, index+1)
 
