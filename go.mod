@@ -2,6 +2,8 @@ module yandex-browser-mcp
 
 go 1.26.0
 
+toolchain go1.26.8
+
 require (
 	github.com/Microsoft/go-winio v0.6.4
 	github.com/evanw/esbuild v0.28.2

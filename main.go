@@ -19,7 +19,7 @@ import (
 )
 
 // version is set by -ldflags -X in a release.
-var version = "0.2.0"
+var version = "0.3.0"
 
 func main() {
 	document.ServeIfChild()
