@@ -16,14 +16,15 @@ builds:
     mod_timestamp: "{{ .Env.COMMIT_SECONDS }}"
 
 archives:
-  - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+  - id: archive
+    name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     formats: [tar.gz]
     format_overrides:
       - goos: windows
         formats: [zip]
     builds_info: { owner: root, group: root, mode: 0755 }
     files:
-      - src: "{LICENSE,README.md}"
+      - src: "{LICENSE,README.md,CHANGELOG.md}"
         info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .Env.COMMIT_DATE }}" }
       - src: docs/*.md
         info: *document
@@ -34,6 +35,24 @@ archives:
         info: *document
       # The kit is for Windows; elsewhere this pattern names the licence again, which is added once.
       - src: '{{ if eq .Os "windows" }}install/kit/{install.cmd,install.ps1,AGENT_PROMPT.txt,INSTALL_AGENT.md}{{ else }}LICENSE{{ end }}'
+        strip_parent: true
+        info: *document
+
+  # A bundle's manifest cannot choose a program by processor, so each platform has its own.
+  - id: bundle
+    name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}.mcpb"
+    formats: [zip]
+    builds_info: { owner: root, group: root, mode: 0755 }
+    files:
+      - src: LICENSE
+        info: *document
+      - src: artifacts/THIRD_PARTY_LICENSES.txt
+        strip_parent: true
+        info: *document
+      - src: "artifacts/bundle/{{ .Os }}/manifest.json"
+        strip_parent: true
+        info: *document
+      - src: extension/icons/128.png
         strip_parent: true
         info: *document
 

@@ -51,7 +51,7 @@ kits:
 pictures folder:
     YBMCP_TEST_STRICT=1 go test ./e2e/office -count=1 -office.pictures="$(realpath "$1")"
 
-# Write the release archives to artifacts/
+# Write the release archives and bundles to artifacts/
 package:
     scripts/package
 
@@ -63,7 +63,7 @@ test-wine *args:
 test-clients *args:
     scripts/test-clients "$@"
 
-# Check the archives and `go install` of the last commit
+# Do the main job from the last commit's archive, bundle and git URL, and upgrade an installation of 0.2.0
 test-release *args:
     scripts/test-release "$@"
 

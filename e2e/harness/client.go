@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -55,7 +56,12 @@ func (r Result) Code() broker.Code {
 // Connect starts an MCP server in the account, and connects to it under that client name.
 func (a *Account) Connect(t testing.TB, name string, flags ...string) *Client {
 	t.Helper()
-	cmd := a.Command(t, append([]string{"serve"}, flags...)...)
+	return ConnectTo(t, name, a.Command(t, append([]string{"serve"}, flags...)...))
+}
+
+// ConnectTo starts any command as the MCP server.
+func ConnectTo(t testing.TB, name string, cmd *exec.Cmd) *Client {
+	t.Helper()
 	cmd.Stderr = os.Stderr
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()

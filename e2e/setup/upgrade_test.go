@@ -22,14 +22,14 @@ import (
 // firstRelease is the commit of 0.1.0.
 const firstRelease = "3e7d99dda63f549ffc0fd4c186eb83677fcd5756"
 
-func buildFirstRelease(t *testing.T) string {
+func buildRelease(t *testing.T, commit string) string {
 	t.Helper()
-	if exec.Command("git", "-C", harness.Root(), "cat-file", "-e", firstRelease+"^{commit}").Run() != nil {
-		testskip.Skip(t, "this copy lacks the commit of 0.1.0, "+firstRelease+": fetch the whole history")
+	if exec.Command("git", "-C", harness.Root(), "cat-file", "-e", commit+"^{commit}").Run() != nil {
+		testskip.Skip(t, "this copy lacks the released commit "+commit+": fetch the whole history")
 	}
-	source, program := t.TempDir(), programPath(t, "first")
+	source, program := t.TempDir(), programPath(t, "released")
 	run(t, 0, exec.Command("git", "clone", "-q", "--shared", "--no-checkout", harness.Root(), source))
-	run(t, 0, exec.Command("git", "-C", source, "checkout", "-q", firstRelease))
+	run(t, 0, exec.Command("git", "-C", source, "checkout", "-q", commit))
 	run(t, 0, exec.Command("go", "build", "-C", source, "-buildvcs=false", "-o", program, "."))
 	return program
 }
@@ -55,7 +55,7 @@ func inExtension(t *testing.T, browser *launch.Browser, expression string) (valu
 
 func TestUpgradingARunningFirstReleaseKeepsEverythingAndAsksForAReload(t *testing.T) {
 	harness.Executable(t)
-	account, first := newAccount(t), buildFirstRelease(t)
+	account, first := newAccount(t), buildRelease(t, firstRelease)
 	old := func(args ...string) *exec.Cmd {
 		cmd := account.Command(t, args...)
 		cmd.Path = first
