@@ -47,6 +47,8 @@ type Result struct {
 	TabID int `json:"tabId,omitempty"`
 	// Summary follows "tab <id>" on the first line.
 	Summary string `json:"summary,omitempty"`
+	// AsAsked is set when the Summary tells the caller nothing that its call did not say. A batch then leaves it out.
+	AsAsked bool `json:"asAsked,omitempty"`
 	// Body is the lines below it, or the JSON of evaluate and cdp.
 	Body string `json:"body,omitempty"`
 	// Cursor continues a Body or an Image that was cut.

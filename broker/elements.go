@@ -12,6 +12,8 @@ type Element struct {
 	Secret bool `json:"secret,omitempty"`
 	// Was is the value that a field had before the call.
 	Was string `json:"was,omitempty"`
+	// Row has words that tell the element's row from the others, unless Given has them.
+	Row string `json:"-"`
 }
 
 // DescribeTargets asks for the Elements of those targets that the host knows, without waiting or acting.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -35,25 +36,25 @@ func answerTo(p *tools.Plan, result broker.Result, failure error) *mcp.CallToolR
 
 func answerBatch(p *tools.Plan, result broker.Result, failure error) *mcp.CallToolResult {
 	ran := min(len(result.Steps), len(p.Steps))
-	var lines []string
+	var steps []broker.Result
 	var images []mcp.Content
 	var unsaved error
 	for i, stepResult := range result.Steps[:ran] {
 		stepResult, err := p.Steps[i].SaveFile(stepResult)
 		if err != nil {
 			fault := broker.AsError(err)
-			stepResult.Summary = "not saved"
+			stepResult.Summary, stepResult.AsAsked = "not saved", false
 			unsaved = cmp.Or[error](unsaved, broker.Errorf(fault.Code, "step %d: %s", i+1, fault.Message))
 		}
 		if p.Steps[i].Tool.AnswersJSON() {
 			stepResult.Summary, stepResult.Body = stepResult.Body, ""
 		}
-		lines = append(lines, fmt.Sprintf("step %d: %s", i+1, stepResult.Summary), stepResult.Body, moreLine(stepResult))
+		steps = append(steps, stepResult)
 		images = append(images, imageBlocks(stepResult)...)
 		result.TabID = cmp.Or(result.TabID, stepResult.TabID)
 	}
 	result.Summary = fmt.Sprintf("ran %d of %d steps", ran, len(p.Steps))
-	report := joinLines(tabLine(result), joinLines(lines...), result.Body)
+	report := joinLines(tabLine(result), joinLines(stepLines(steps)...), result.Body)
 
 	answer := &mcp.CallToolResult{Content: textBlocks(report)}
 	switch {
@@ -68,6 +69,33 @@ func answerBatch(p *tools.Plan, result broker.Result, failure error) *mcp.CallTo
 	}
 	answer.Content = append(answer.Content, images...)
 	return answer
+}
+
+// stepLines leaves out a step that did as it was asked and brought nothing, and says a message once for all that brought it.
+func stepLines(steps []broker.Result) (lines []string) {
+	brought := map[string][]string{}
+	for i, step := range steps {
+		if len(step.Messages) > 0 {
+			brought[step.Body] = append(brought[step.Body], strconv.Itoa(i+1))
+		}
+	}
+	for i, step := range steps {
+		number, body := strconv.Itoa(i+1), joinLines(step.Body, moreLine(step))
+		alike := brought[step.Body]
+		if len(alike) > 1 {
+			body = ""
+		}
+		switch {
+		case !step.AsAsked:
+			lines = append(lines, "step "+number+": "+step.Summary, body)
+		case body != "":
+			lines = append(lines, "step "+number+":", body)
+		}
+		if len(alike) > 1 && alike[len(alike)-1] == number {
+			lines = append(lines, "steps "+strings.Join(alike, ",")+":", step.Body)
+		}
+	}
+	return lines
 }
 
 func batchOutcomeWithoutReport(failure error) string {

@@ -58,7 +58,7 @@ func TestTheCRMJobTakesThreeCalls(t *testing.T) {
 		step("browser_type", args{"target": harness.Ref(t, card, "textbox", "Комментарий"), "text": "Перезвонить завтра", "replace": true}),
 		step("browser_click", args{"target": harness.Ref(t, card, "button", "Сохранить")}),
 	}})
-	harness.Contains(t, result, "changed:", "Комментарий сохранён")
+	harness.Contains(t, result, "ran 2 of 2 steps\nstep 2:\n+ status \"Комментарий сохранён\"")
 	if len(saved) != 1 || <-saved != "Перезвонить завтра" {
 		t.Error("the server did not get the comment exactly once")
 	}

@@ -98,6 +98,8 @@ func TestKeysDoNotReachTheNextPage(t *testing.T) {
 	harness.Contains(t, tab.Fail(broker.NotActionable, "browser_type", args{"target": "#a", "text": strings.Repeat(comment, 10)}), "held back")
 	tab.WaitFor("window.search")
 	tab.Expect("search.value", "")
+	tab.Call("browser_type", args{"text": "Дальше"})
+	tab.Expect("search.value", "Дальше")
 }
 
 const slowKeys = `<input id=a><script>n = 0; onkeydown = () => { n++; for (const end = performance.now() + 60; performance.now() < end;); }</script>`

@@ -202,7 +202,8 @@ func TestOfANewPageWhatTheOldOneHadIsLeftOut(t *testing.T) {
 	tab := w.OpenHTML(menu)
 	expectBelow(t, clickOn(tab, "text=Дальше"), "navigated: "+w.Site.URL("/two"), "changed:", "+ Заявка 81 ушла в работу")
 	result := clickOn(tab, "text=Отчёт")
-	expectShort(t, result, 500)
+	harness.Contains(t, result, "changed:\n+ # Отчёт\n+ Строка 0\n", "+ Строка 190\n")
+	expectShort(t, result, 3100)
 	rest := tab.Call("browser_snapshot", args{"mode": "changes"})
 	harness.Lacks(t, result+rest, "пункт меню")
 	if delivered := strings.Count(result+rest, "Строка"); delivered != 200 {
@@ -288,9 +289,9 @@ func TestABatchReportsEachStepsMessagesAndItsChangesOnce(t *testing.T) {
 	expectBelow(t, tab.Call("browser_batch", args{"steps": list{
 		click("#more"), enter("Анна"), click("#add"), click("#dead"), click("#more"), step("browser_wait", args{"ms": 1}), enter("Вера"), click("#add"),
 	}}),
-		`step 1: clicked button "Меню" [e]`, `step 2: typed into textbox "Имя" [e]`, `step 3: clicked button "Добавить" [e]`, `+ status "Сохранено"`,
-		`step 4: clicked button "Ничего" [e]`, "nothing changed", `step 5: clicked button "Меню" [e]`, "step 6: waited 1 ms",
-		`step 7: typed into textbox "Имя" [e]`, `step 8: clicked button "Добавить" [e]`, "changed:", `+ status "Сохранено"`, "+ Анна", "+ Вера")
+		`step 1: clicked button "Меню" [e]`, `step 2: typed into textbox "Имя" [e]`, `step 3: clicked button "Добавить" [e]`,
+		`step 4: clicked button "Ничего" [e]`, "nothing changed", `step 5: clicked button "Меню" [e]`,
+		`step 7: typed into textbox "Имя" [e]`, `step 8: clicked button "Добавить" [e]`, "steps 3,8:", `+ status "Сохранено"`, "changed:", "+ Анна", "+ Вера")
 	harness.Contains(t, tab.Call("browser_snapshot", args{"mode": "changes"}), "no change")
 
 	stopped := tab.Fail(broker.NotFound, "browser_batch", args{"steps": list{click("#more"), step("browser_click", args{"target": "#no", "timeoutMs": brief})}})
@@ -314,7 +315,7 @@ func TestABatchThatTogglesManyRowsGivesTheControlsAndAnyRowThatChangedFurther(t 
 		return changed
 	}
 	tab.Call("browser_snapshot", nil)
-	expectBelow(t, star(1, 3, 5), `+ button "Метка" [e] pressed`, `+ button "Метка" [e] pressed`,
+	expectBelow(t, star(1, 3, 5), `+ button "Метка" pressed in "Письмо 1", "Письмо 3"`,
 		`+ | button "Метка" [e] pressed | link "Письмо 5" [e] | не сохранено |`)
 	expectBelow(t, star(7), `+ | button "Метка" [e] pressed | link "Письмо 7" [e] | 24 фев. |`)
 	tab.Expect("[...starred]", list{1, 3, 5, 7})
@@ -323,7 +324,7 @@ func TestABatchThatTogglesManyRowsGivesTheControlsAndAnyRowThatChangedFurther(t 
 
 func TestAWaitCanBeAPlainPause(t *testing.T) {
 	_, tab := open(t, `<button onclick="setTimeout(() => this.after('Позже'), 300)">Go</button>`)
-	harness.Contains(t, tab.Call("browser_batch", args{"steps": list{click("button"), step("browser_wait", args{"ms": 1000})}}), "waited 1000 ms", "Позже")
+	harness.Contains(t, tab.Call("browser_batch", args{"steps": list{click("button"), step("browser_wait", args{"ms": 1000})}}), "ran 2 of 2 steps", "Позже")
 	tab.Fail(broker.BadArgument, "browser_wait", args{"ms": 10, "text": "Позже"})
 	tab.Fail(broker.Timeout, "browser_wait", args{"ms": 5000, "timeoutMs": 100})
 }

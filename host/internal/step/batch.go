@@ -43,8 +43,7 @@ func runBatch(c *call, batch broker.Batch) (broker.Result, error) {
 	}
 	steps := &Sequence{executor: c.executor, origin: c.Origin, ctx: c.op.Ctx(), held: []*call{c}}
 	var done []Event
-	for i, j := range jobs {
-		steps.batch.AtLastStep = i == len(jobs)-1
+	for _, j := range jobs {
 		event := steps.perform(j)
 		if err = event.Err(); err != nil {
 			break
@@ -57,9 +56,9 @@ func runBatch(c *call, batch broker.Batch) (broker.Result, error) {
 	if steps.sent {
 		c.op.CountSent()
 	}
-	result := broker.Result{Body: c.sumUp(steps.batch)}
+	result := broker.Result{Body: c.sumUp(steps.batch, readSinceInput(done))}
 	// A later step may have told us of a secret that an earlier one shows.
-	for _, event := range done {
+	for _, event := range onlyNews(done) {
 		result.Steps = append(result.Steps, event.masked(c.executor.browser.Secrets()).Result)
 	}
 	return result, err
@@ -77,14 +76,14 @@ func showsWholePage(request broker.Request) bool {
 }
 
 // sumUp is the batch's one report of what changed. A page that cannot answer has none, and the steps say why.
-func (c *call) sumUp(batch session.Batch) string {
+func (c *call) sumUp(batch session.Batch, said []string) string {
 	if batch.FirstAction == 0 || c.tab.Dialog() != nil || c.permit() != nil {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(c.op.Ctx(), sumUpTimeout)
 	defer cancel()
 	summed, err := c.tab.Use(c.op.With(ctx), session.NeedPage, func(op *session.Op) (broker.Result, error) {
-		return act.SumUp(c.tab.Page, op, batch)
+		return act.SumUp(c.tab.Page, op, batch, said)
 	})
 	c.executor.browser.Dropped("a batch's changes", err)
 	return summed.Body

@@ -31,6 +31,8 @@ type Action struct {
 	// Verify, if set, fails the action if the page that has settled contradicts it.
 	Verify func() error
 
+	// asked is the Summary of an action that has nothing to add to its call.
+	asked string
 	turn  *session.Turn
 	began time.Time
 	// subscription is nil until Begin.
@@ -48,6 +50,8 @@ type Action struct {
 	intercepted []string
 	// guarded is the element whose keys are guarded, until they are closed.
 	guarded *KeyTarget
+	// keyBars has, for each session that got keys, the order that keeps them from its next documents.
+	keyBars map[string]session.KeyBar
 	// keptText is set when the settled page has said that the typed text stands, which spares asking again.
 	keptText bool
 	onCanvas bool
@@ -66,7 +70,10 @@ func Run(p *dom.Page, op *session.Op, do func(*Action) error) (broker.Result, er
 	if err != nil {
 		return broker.Result{}, err
 	}
-	a := &Action{Page: p, Op: op, turn: turn, began: time.Now(), fingerprints: map[string][]int32{}, lent: map[*dom.Document]string{}}
+	a := &Action{
+		Page: p, Op: op, turn: turn, began: time.Now(), fingerprints: map[string][]int32{},
+		lent: map[*dom.Document]string{}, keyBars: map[string]session.KeyBar{},
+	}
 	shown := map[*dom.Document][]int{}
 	defer a.putWindowBack()
 	defer func() { a.end(shown) }()
@@ -117,6 +124,9 @@ func Run(p *dom.Page, op *session.Op, do func(*Action) error) (broker.Result, er
 	}
 	return result, nil
 }
+
+// Did sets a Summary that only repeats the call.
+func (a *Action) Did(summary string) { a.Summary, a.asked = summary, summary }
 
 func (a *Action) tabClosed(err error) bool {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.Op.Ctx()), session.Grace)
@@ -244,6 +254,9 @@ func (a *Action) end(shown map[*dom.Document][]int) {
 	blocked := a.Page.Dialog() != nil
 	defer a.turn.End(blocked)
 	a.releaseKeys()
+	for _, bar := range a.keyBars {
+		bar.Withdraw()
+	}
 	a.returnClipboards()
 	if a.subscription != nil {
 		a.subscription.Close()

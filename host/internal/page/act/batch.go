@@ -23,16 +23,16 @@ func (a *Action) batchID() int {
 	return batch.FirstAction
 }
 
-// SumUp reports what a batch's steps have changed between them.
-func SumUp(p *dom.Page, op *session.Op, batch session.Batch) (broker.Result, error) {
+// SumUp reports what a batch's steps have changed between them, but for the lines that they have said.
+func SumUp(p *dom.Page, op *session.Op, batch session.Batch, said []string) (broker.Result, error) {
 	frames, err := dom.InEachDocument(op.Ctx(), p, func(ctx context.Context, doc *dom.Document) (frameReport, error) {
-		outcome, err := script.SumUpBatch(ctx, doc, batch.FirstAction, batch.HoldsMessages)
+		outcome, err := script.SumUpBatch(ctx, doc, batch.FirstAction)
 		return visibleReport(ctx, doc, script.Settled{Outcome: outcome}), err
 	})
 	if err != nil {
 		return broker.Result{}, err
 	}
-	lines, shown := report.Facts{Changes: changesOf(frames)}.Lines()
+	lines, shown := report.Facts{Changes: changesOf(frames), Said: said}.Lines()
 	for i, frame := range frames {
 		_ = script.EndWatch(op.Ctx(), frame.Doc.NoWait(), batch.FirstAction, op.Client, shown[i])
 	}

@@ -42,7 +42,7 @@ func Click(p *dom.Page, op *session.Op, request broker.Click) (broker.Result, er
 			if err != nil {
 				return err
 			}
-			a.Summary = options.verb() + " " + at.Mention
+			a.Did(options.verb() + " " + at.Mention)
 			return a.Click(at, options)
 		}
 		for {
@@ -166,7 +166,7 @@ func Hover(p *dom.Page, op *session.Op, request broker.Hover) (broker.Result, er
 		if err != nil {
 			return err
 		}
-		a.Summary = "hovered over " + at.Mention
+		a.Did("hovered over " + at.Mention)
 		return a.Send(mouseCommand(cdp.MouseEvent{Type: "mouseMoved", X: at.X, Y: at.Y}))
 	})
 }

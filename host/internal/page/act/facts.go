@@ -21,10 +21,9 @@ const longestException = 200
 // report words what followed from the action, and notes in shown the changes that it lists.
 func (a *Action) report(reports []frameReport, shown map[*dom.Document][]int, succeeded bool) broker.Result {
 	effects := a.Effects()
-	batch := a.Op.Batch
 	facts := report.Facts{
 		Navigation: a.navigation(effects), Exceptions: a.exceptions(effects), Changes: changesOf(reports),
-		AskedServer: effects.AskedForData, InBatch: batch != nil, OnCanvas: a.onCanvas,
+		AskedServer: effects.AskedForData, InBatch: a.Op.Batch != nil, OnCanvas: a.onCanvas,
 		Unchanged: succeeded && len(reports) > 0 && len(a.Notes) == 0,
 	}
 	if dialog := a.Page.Dialog(); dialog != nil {
@@ -41,22 +40,19 @@ func (a *Action) report(reports []frameReport, shown map[*dom.Document][]int, su
 		facts.StillChanging = facts.StillChanging || !frame.Calm
 		facts.Unchanged = facts.Unchanged && !frame.Changed
 	}
-	if batch != nil && batch.AtLastStep && len(reports) > 0 {
-		facts.Changes, batch.HoldsMessages = make([]report.Changes, len(reports)), true
-	}
 	lines, ids := facts.Lines()
 	for i, frame := range reports {
 		shown[frame.Doc] = ids[i]
 	}
 	return broker.Result{
 		Summary: a.Summary, Body: strings.Join(slices.Concat(a.Notes, lines), "\n"),
-		Messages: messagesOf(reports, facts),
+		Messages: messagesOf(reports, facts), AsAsked: a.Summary == a.asked,
 	}
 }
 
 func changesOf(reports []frameReport) (all []report.Changes) {
 	for _, frame := range reports {
-		changes := report.Changes{More: frame.More, GoneCount: frame.Removed, Arrived: frame.Arrived, Render: frame.Doc.Render}
+		changes := report.Changes{More: frame.More, GoneCount: frame.Removed, View: frame.View, Partial: frame.Partial, Render: frame.Doc.Render}
 		for _, change := range frame.Changes {
 			if change.Kind == script.Removed {
 				changes.Gone = append(changes.Gone, change.Text)
@@ -106,10 +102,10 @@ func (a *Action) navigation(effects session.Effects) *report.Navigation {
 	if !a.Page.Attached() || !effects.Committed && url == effects.URLBefore {
 		return nil
 	}
-	navigation := &report.Navigation{URL: browser.ShowURL(url), Status: effects.Status, NetError: pagetext.Harmless(effects.NetError)}
+	navigation := &report.Navigation{URL: report.Address(browser.ShowURL(url)), Status: effects.Status, NetError: pagetext.Harmless(effects.NetError)}
 	navigation.AsksSignIn = effects.AsksSignIn
 	if len(effects.Redirects) > 0 {
-		navigation.RedirectedFrom = browser.ShowURL(effects.Redirects[0])
+		navigation.RedirectedFrom = report.Address(browser.ShowURL(effects.Redirects[0]))
 	}
 	return navigation
 }
@@ -137,7 +133,7 @@ func (a *Action) followUp(effects session.Effects, facts *report.Facts) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.Op.Ctx()), min(settleCap, max(time.Until(a.Op.Deadline()), session.Grace/4)))
 	defer cancel()
 	for _, tab := range effects.Opened {
-		facts.Opened = append(facts.Opened, report.OpenedTab{ID: tab.ID, URL: browser.ShowURL(cmp.Or(tab.URL, session.BlankPage))})
+		facts.Opened = append(facts.Opened, report.OpenedTab{ID: tab.ID, URL: report.Address(browser.ShowURL(cmp.Or(tab.URL, session.BlankPage)))})
 		browser.AwaitFront(ctx, tab.ID)
 	}
 	for _, started := range effects.Downloads {

@@ -12,6 +12,7 @@ import (
 	"yandex-browser-mcp/host/internal/keys"
 	"yandex-browser-mcp/host/internal/page/dom"
 	"yandex-browser-mcp/host/internal/page/script"
+	"yandex-browser-mcp/host/internal/page/session"
 )
 
 const onMac = runtime.GOOS == "darwin"
@@ -114,7 +115,15 @@ func (a *Action) KeepFocus(use KeyUse) (KeyTarget, error) {
 func (a *Action) openKeys(on dom.Element, use KeyUse) (KeyTarget, error) {
 	a.releaseKeys()
 	a.acted = on.Doc.FrameID
+	for _, id := range []string{"", on.Doc.Session.ID} {
+		if _, barred := a.keyBars[id]; !barred {
+			a.keyBars[id] = session.BarKeys(a.Page.Session(id))
+		}
+	}
 	opened, err := script.OpenKeys(a.Op.Ctx(), on.Doc, on.ID, use)
+	for _, bar := range a.keyBars {
+		err = cmp.Or(err, bar.Await(a.Op.Ctx()))
+	}
 	target := KeyTarget{Doc: on.Doc, KeyTarget: opened, typing: use.Typing, roams: use.Roams, stream: &keyStream{window: 1, frames: 1, witnessed: a.Effects().Witnessed}}
 	target.Mention = on.Doc.Render(target.Mention)
 	if use.Typing && !use.Roams && !target.Slow {

@@ -22,6 +22,8 @@ const (
 	keysInFlight = 24
 	// slowKey is the time for one key beyond which a page gets them one by one.
 	slowKey = 40 * time.Millisecond
+	// lostKey is when a key that the browser has not acknowledged is no longer taken to be on its way.
+	lostKey = 5 * time.Second
 )
 
 // stroke is one key or one insertion, and how much of the whole it is.
@@ -80,13 +82,16 @@ func (s *keyStream) progress(strokes int) string {
 func (a *Action) sendStrokes(target KeyTarget, strokes ...stroke) error {
 	s := target.stream
 	s.strokes = append(s.strokes, strokes...)
-	ctx, stop := context.WithCancel(context.WithoutCancel(a.Op.Ctx()))
-	defer stop()
 	waiting, cancel := a.Op.Waiting()
 	defer cancel()
 	inFlight, acks := make(chan cdp.Pending, keysInFlight), make(chan error, keysInFlight)
 	defer close(inFlight)
+	// The keys outlive a call that is cut short.
+	ctx, stop := context.WithCancel(context.WithoutCancel(a.Op.Ctx()))
+	defer func() { time.AfterFunc(lostKey, stop) }()
+	arrived := a.Page.KeysOnTheirWay()
 	go func() {
+		defer arrived()
 		for pending := range inFlight {
 			acks <- pending.Wait(ctx, nil)
 		}

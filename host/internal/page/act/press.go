@@ -46,7 +46,7 @@ func Press(p *dom.Page, op *session.Op, request broker.Press) (broker.Result, er
 		if request.Repeat > 1 {
 			a.Summary += fmt.Sprintf(" %d times", request.Repeat)
 		}
-		a.Summary += " in " + target.Mention
+		a.Did(a.Summary + " in " + target.Mention)
 		if slices.Contains(strings.Fields(browserShortcuts), strings.Replace(chord.String(), "Meta", "Control", 1)) {
 			a.Notes = append(a.Notes, "only the page gets this key, not the browser: for tabs, history and search use the other tools")
 		}

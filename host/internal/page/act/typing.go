@@ -32,7 +32,7 @@ func Type(p *dom.Page, op *session.Op, request broker.Type) (broker.Result, erro
 		if request.Paste {
 			verb = "pasted"
 		}
-		a.Summary = verb + " into " + target.Mention
+		a.Did(verb + " into " + target.Mention)
 		outcome, err := a.Enter(target, request.Text, use.Caret, request.Paste)
 		// The boxes of a code may send it by themselves at its last key.
 		if errors.Is(err, session.ErrDocumentGone) {
@@ -75,7 +75,8 @@ func (a *Action) submit(target KeyTarget, outcome script.KeyOutcome) error {
 	if err != nil {
 		return withoutEnter(err, true)
 	}
-	a.Summary += ", then pressed Enter"
+	const entered = ", then pressed Enter"
+	a.Summary, a.asked = a.Summary+entered, a.asked+entered
 	if err := a.SendKey(target, "Enter", 1); err != nil {
 		return err
 	}

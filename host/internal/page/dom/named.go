@@ -1,9 +1,11 @@
 package dom
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -74,7 +76,24 @@ func (e namedElement) await(ctx context.Context) (element broker.Element, answer
 	if e.answer.Wait(ctx, &evaluation) != nil || json.Unmarshal(evaluation.Result.Value, &encoded) != nil || json.Unmarshal([]byte(encoded), &reply) != nil || reply.Value == nil {
 		return broker.Element{Given: e.given}, false
 	}
-	return broker.Element{Given: e.given, Written: reply.Value.Target(), Secret: reply.Value.Secret, Was: reply.Value.Was}, true
+	written := reply.Value
+	return broker.Element{Given: e.given, Written: written.Target(), Secret: written.Secret, Was: written.Was, Row: unnamedRow(e.given, written.Row)}, true
+}
+
+// unnamedRow picks of a row's words those that show whether it is the row meant: "ООО Ромашка-2" for a target in "Ромашка".
+func unnamedRow(given string, words []string) string {
+	described, _ := broker.ParseDescription(given)
+	for _, place := range described.In {
+		if slices.ContainsFunc(words, func(own string) bool { return strings.EqualFold(own, place) }) {
+			return ""
+		}
+	}
+	for _, place := range described.In {
+		if at := slices.IndexFunc(words, func(own string) bool { return strings.Contains(strings.ToLower(own), strings.ToLower(place)) }); at >= 0 {
+			return words[at]
+		}
+	}
+	return cmp.Or(words...)
 }
 
 // DescribeTargets implements broker.DescribeTargets. A target that names no one element now is left out.

@@ -46,7 +46,7 @@ func pause(op *session.Op, ms int) (broker.Result, error) {
 	if time.Until(op.Deadline()) < length {
 		return broker.Result{}, broker.Errorf(broker.Timeout, "a pause of %d ms is longer than the time that this call has left. Pause for less.", ms)
 	}
-	return broker.Result{Summary: fmt.Sprintf("waited %d ms", ms)}, session.Sleep(op.Ctx(), length)
+	return broker.Result{Summary: fmt.Sprintf("waited %d ms", ms), AsAsked: true}, session.Sleep(op.Ctx(), length)
 }
 
 func waitTimedOut(what string) error {
@@ -137,7 +137,7 @@ func waitForText(p *dom.Page, op *session.Op, text, target string, appears bool)
 	case !appears:
 		return broker.Result{Summary: quoted + " is gone"}, err
 	}
-	result.Summary = "shows " + quoted
+	result.Summary, result.AsAsked = "shows "+quoted, true
 	return result, err
 }
 

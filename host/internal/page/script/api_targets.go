@@ -56,6 +56,8 @@ type WrittenDown struct {
 	Secret    bool
 	// Was is a field's value.
 	Was string
+	// Row is the words that only the element's row has.
+	Row []string
 }
 
 // Target is the description, else the selector.

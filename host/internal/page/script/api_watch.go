@@ -48,9 +48,9 @@ func Settle(ctx context.Context, c Caller, action int, settling Settling) (Settl
 	return ask[Settled](ctx, c, "settle.settle", action, settling)
 }
 
-// SumUpBatch returns what a batch's steps have changed between them, and the last one's messages if asked.
-func SumUpBatch(ctx context.Context, c Caller, batch int, withLatest bool) (Outcome, error) {
-	return ask[Outcome](ctx, c, "settle.sumUp", batch, withLatest)
+// SumUpBatch returns what a batch's steps have changed between them.
+func SumUpBatch(ctx context.Context, c Caller, batch int) (Outcome, error) {
+	return ask[Outcome](ctx, c, "settle.sumUp", batch)
 }
 
 // EndWatch ends an action or a batch, of whose changes the client was shown those. They are nil if there was no report.

@@ -223,7 +223,7 @@ func (t *Tab) setUp(ctx context.Context, info cdp.Tab) error {
 
 // enable sets a session up and learns its frames.
 func (t *Tab) enable(ctx context.Context, session cdp.Session) error {
-	session.Fire(append(enableCommands(), watchPrinting()...)...)
+	session.Fire(append(append(enableCommands(), hearKeyBars()), watchPrinting()...)...)
 	var reply struct {
 		FrameTree cdp.FrameTree `json:"frameTree"`
 	}

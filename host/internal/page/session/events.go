@@ -74,6 +74,7 @@ func (t *Tab) apply(sessionID, method string, params json.RawMessage, event cdp.
 		a.dialog = nil
 	case *cdp.BindingCalled:
 		t.printEvent(a, e)
+		t.keyBarEvent(sessionID, e)
 	case *cdp.RequestPaused:
 		t.requestPaused(sessionID, e)
 	case *cdp.DownloadBegun:

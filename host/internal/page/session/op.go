@@ -33,10 +33,6 @@ type Call struct {
 type Batch struct {
 	// FirstAction is the Turn that its changes are counted from, and 0 until a step has acted.
 	FirstAction int
-	// AtLastStep is set for the step whose messages open the report of those changes.
-	AtLastStep bool
-	// HoldsMessages is set when that step has left its messages to that report.
-	HoldsMessages bool
 }
 
 // Op is one tool call on a tab. Its limits never change: With and FindingUntil make copies.

@@ -10,10 +10,11 @@ import (
 // print() blocks the page until its preview is closed, and the debugger has no event for that. So a
 // listener in a world of its own, which the site cannot see, reports the page's print events.
 const (
-	printWorld = "ybmcpPrint"
+	listenerWorld = "ybmcpListeners"
+	printBinding  = "ybmcpPrint"
 	// document.open() removes a window's listeners, and pages often write what they print.
 	printListener = `{
-const report = (event) => event.isTrusted && ` + printWorld + `(event.type);
+const report = (event) => event.isTrusted && ` + printBinding + `(event.type);
 const listen = () => { addEventListener("beforeprint", report); addEventListener("afterprint", report); };
 listen();
 new MutationObserver(listen).observe(document, {childList: true});
@@ -31,14 +32,14 @@ const PrintAdvice = "only the user can close it, or print or save the PDF there:
 
 func watchPrinting() []cdp.Command {
 	return []cdp.Command{
-		{Method: "Runtime.addBinding", Params: cdp.Params{"name": printWorld, "executionContextName": printWorld}},
-		{Method: "Page.addScriptToEvaluateOnNewDocument", Params: cdp.Params{"source": printListener, "worldName": printWorld, "runImmediately": true}},
+		{Method: "Runtime.addBinding", Params: cdp.Params{"name": printBinding, "executionContextName": listenerWorld}},
+		{Method: "Page.addScriptToEvaluateOnNewDocument", Params: cdp.Params{"source": printListener, "worldName": listenerWorld, "runImmediately": true}},
 	}
 }
 
 // printEvent takes in the listener's word. The caller holds mu.
 func (t *Tab) printEvent(a *attachment, e *cdp.BindingCalled) {
-	if e.Name != printWorld {
+	if e.Name != printBinding {
 		return
 	}
 	if e.Payload == "afterprint" {

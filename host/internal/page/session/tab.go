@@ -43,6 +43,7 @@ type Tab struct {
 	intercepting  *interception
 	// printedAt is when the page last asked to print.
 	printedAt time.Time
+	keyBars   keyBars
 }
 
 // Observer is told of what ends a tab's documents. It is never called under the tab's lock, and must not block.

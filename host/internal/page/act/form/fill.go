@@ -68,7 +68,7 @@ func Fields(a *act.Action, fields []broker.Field) error {
 			return stopFill(a, i, len(fields), field, err)
 		}
 	}
-	a.Summary = "filled " + report.Count(len(fields), "field")
+	a.Did("filled " + report.Count(len(fields), "field"))
 	err := finish(a, done)
 	return cmp.Or(account(a, done), err)
 }

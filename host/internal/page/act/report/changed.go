@@ -11,10 +11,11 @@ import (
 const (
 	changedLimit = 1000
 	changedLine  = 400
-	// arrivalLimit is for the unranked lines of a new page that does not fit, whose next step is a snapshot anyway.
-	arrivalLimit = 300
-	goneLine     = 50
-	moreChanges  = `… more: see browser_snapshot mode="changes"`
+	// viewLimit lets a form or a screenful of rows come whole, since another call would cost more.
+	viewLimit   = 3000
+	goneLine    = 50
+	moreChanges = `… more: see browser_snapshot mode="changes"`
+	moreView    = "… more: see browser_snapshot"
 )
 
 // Change is a line that is new, rewritten or moved. A higher Rank is nearer to the action's outcome, and 0 is the rest.
@@ -31,42 +32,43 @@ type Changes struct {
 	// Gone is the first of the GoneCount lines that went away.
 	Gone      []string
 	GoneCount int
-	// Arrived is set when the action led to this document.
-	Arrived bool
+	// View is set when the lines are a new view, and Partial when the page goes on beyond what was looked at.
+	View, Partial bool
 	// Render makes a line ready to be shown. It gives refs, so it is called only for lines that may be.
 	Render func(string) string
 }
 
 // changedLines lists the changes by rank, and returns for each document the ids of those that it lists whole.
-func changedLines(documents []Changes) (lines []string, shown [][]int, cut bool) {
+func changedLines(documents []Changes, said []string) (lines []string, shown [][]int, cut bool) {
 	type entry struct {
 		Change
 		document int
 	}
 	var entries []entry
 	shown = make([][]int, len(documents))
-	length, arrived := 0, false
+	room := changedLimit
 	for i, document := range documents {
 		shown[i] = []int{}
-		cut, arrived = cut || document.More, arrived || document.Arrived
+		if cut = cut || document.More; document.View {
+			room = viewLimit
+		}
 		for _, change := range document.Present {
 			entries = append(entries, entry{change, i})
-			length += utf8.RuneCountInString(change.Line) + 1
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.Rank, a.Rank) })
 	gone := goneSummary(documents)
-	room := changedLimit - utf8.RuneCountInString("changed:\n"+moreChanges+gone) - 1
-	brief := arrived && length > room
+	room -= utf8.RuneCountInString("changed:\n"+moreChanges+gone) + 1
 	for _, e := range entries {
-		if brief && e.Rank == 0 {
-			room = min(room, arrivalLimit)
-		}
 		if utf8.RuneCountInString(e.Line) > room && room <= changedLine/4 {
 			cut = true
 			break
 		}
 		line := documents[e.document].Render(e.Line)
+		if slices.Contains(said, strings.TrimPrefix(line, "+ ")) {
+			shown[e.document] = append(shown[e.document], e.ID)
+			continue
+		}
 		longest := room
 		if len(entries) > 1 {
 			longest = min(room, changedLine)

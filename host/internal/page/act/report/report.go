@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-const listedRequests = 3
+const (
+	listedRequests = 3
+	longestQuery   = 80
+)
 
 // NothingChanged is the whole report of an action from which nothing followed.
 const NothingChanged = "nothing changed"
@@ -28,6 +31,8 @@ type Facts struct {
 	// Changes has an entry for each document.
 	Changes       []Changes
 	StillChanging bool
+	// Said is the lines that the answer has already.
+	Said []string
 	// Exceptions is what the page threw.
 	Exceptions []string
 	// AskedServer is set when the page called its server. Unchanged is set when no document shows any effect.
@@ -90,8 +95,12 @@ func (f Facts) Lines() (lines []string, shown [][]int) {
 	if f.StillChanging {
 		pending = append(pending, "pending: the page is still changing")
 	}
-	changed, shown, cut := changedLines(f.Changes)
-	if cut && !f.InBatch {
+	changed, shown, cut := changedLines(f.Changes, f.Said)
+	switch {
+	case f.InBatch:
+	case slices.ContainsFunc(f.Changes, func(document Changes) bool { return document.Partial }):
+		changed = append(changed, moreView)
+	case cut:
 		changed = append(changed, moreChanges)
 	}
 	if len(changed) > 0 && !f.InBatch {
@@ -116,6 +125,15 @@ func firstFew(prefix string, texts []string) (lines []string) {
 		lines = append(lines, prefix+text)
 	}
 	return lines
+}
+
+// Address cuts the query of a long address, which is mostly tokens. browser_tabs has it whole.
+func Address(shown string) string {
+	query := strings.IndexByte(shown, '?')
+	if query < 0 {
+		return shown
+	}
+	return shown[:query] + Shorten(shown[query:], longestQuery)
 }
 
 func (n Navigation) line() string {

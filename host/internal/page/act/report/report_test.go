@@ -62,12 +62,33 @@ func TestACutReportKeepsItsOutcomeAndCountsOnlyWholeLinesAsShown(t *testing.T) {
 	}
 }
 
-func TestANewPageIsGivenWholeOrBriefly(t *testing.T) {
-	for count, want := range map[int]int{45: 45, 90: 17} {
-		changes := document(many(count)...)
-		changes.Arrived = true
-		if _, shown := (Facts{Changes: []Changes{changes}}).Lines(); len(shown[0]) != want {
-			t.Errorf("%d of %d lines are shown, want %d", len(shown[0]), count, want)
+func TestANewViewHasMoreRoomAndSaysWhenThePageGoesOn(t *testing.T) {
+	changes := document(many(90)...)
+	changes.View = true
+	if lines, shown := (Facts{Changes: []Changes{changes}}).Lines(); len(shown[0]) != 90 || len(lines) != 91 {
+		t.Errorf("%d of 90 lines are shown: %q", len(shown[0]), lines)
+	}
+	changes.Partial = true
+	if lines, _ := (Facts{Changes: []Changes{changes}}).Lines(); lines[len(lines)-1] != moreView {
+		t.Errorf("got %q", lines)
+	}
+}
+
+func TestALineThatTheAnswerHasIsNotSaidAgain(t *testing.T) {
+	changes := document(Change{ID: 1, Line: "+ Итого 5"}, Change{ID: 2, Line: "+ 5"})
+	lines, shown := Facts{Changes: []Changes{changes}, Said: []string{"Итого 5", "55"}}.Lines()
+	if !slices.Equal(lines, []string{"changed:", "+ 5"}) || !slices.Equal(shown[0], []int{1, 2}) {
+		t.Errorf("got %q, shown %v", lines, shown)
+	}
+}
+
+func TestOnlyALongQueryIsCut(t *testing.T) {
+	path := "https://crm.example/" + strings.Repeat("папка/", 30)
+	for given, want := range map[string]string{
+		path + "?id=7": path + "?id=7", path + "?t=" + strings.Repeat("a", 300): path + "?t=" + strings.Repeat("a", 76) + "…",
+	} {
+		if got := Address(given); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

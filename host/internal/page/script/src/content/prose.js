@@ -125,7 +125,10 @@ class Prose extends Traversal {
       writer.write(options.cell ? "(frame)" : frameMark(element));
       writer.break(1);
     } else if (tag === "button" || element.role === "button") {
-      return !isData && !context.titled && tidy(element.textContent).length <= LONGEST_BUTTON_LABEL;
+      const label = tidy(element.textContent);
+      // In a cell, a sign is data only if it stands for a state.
+      const isIcon = element.ariaLabel && !/[\p{L}\p{N}]/u.test(label) && !element.ariaPressed && !element.ariaChecked;
+      return (!isData || Boolean(isIcon)) && !context.titled && label.length <= LONGEST_BUTTON_LABEL;
     } else if (options.cell) {
       return false;
     } else if (isDataTable(element)) {

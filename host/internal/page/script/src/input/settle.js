@@ -1,7 +1,9 @@
 // The host's entry points for following an action or a batch, and for what it reports of them.
+
+import { joinAlikeRows } from "../snapshot/alike-rows.js";
 import { Baseline } from "../snapshot/baseline.js";
 import { told, written } from "../snapshot/client-baselines.js";
-import { plainOf, splitOff } from "../snapshot/diff.js";
+import { plainOf } from "../snapshot/diff.js";
 import { arrival, fingerprintsOf, outcomeOf, rememberMessages } from "../snapshot/outcome.js";
 import { arm, disarm } from "./guard.js";
 import { keepsTypedText } from "./trail.js";
@@ -18,13 +20,11 @@ import { baselineAfter, compareWith, Watch } from "./watch.js";
  * @property {Baseline | number[]} start the document before them, or the fingerprints of the one that they left
  * @property {Baseline | null} since where the last step ended, so that a message between two steps is not lost
  * @property {Set<string>} said the messages that they have brought
- * @property {Change[]} latest the last step's messages
  * @property {Element[]} rows
- * @property {Set<number>} pressed the elements that they clicked
  * @property {Set<string>} entries the lines that only show a field as it was set
  */
 
-const REPORTED_LINES = 100;
+const REPORTED_LINES = 200;
 const REPORTED_REMOVALS = 3;
 
 /** @type {Watch | null} */
@@ -51,10 +51,7 @@ export function begin(action, press, batchId) {
     const { coverage } = current.baseline;
     joinBatch(batchId, () => new Baseline(coverage));
   }
-  if (press) {
-    arm(press.id, press.clicks);
-    batch?.pressed.add(press.id);
-  }
+  if (press) arm(press.id, press.clicks);
   return begun ? null : fingerprintsOf(current.baseline.lines);
 }
 
@@ -66,9 +63,7 @@ function joinBatch(id, start) {
   if (batch?.id === id) return;
   if (batch?.start instanceof Baseline) batch.start.close();
   batch?.since?.close();
-  batch = id
-    ? { id, start: start(), since: null, said: new Set(), latest: [], rows: [], pressed: new Set(), entries: new Set() }
-    : null;
+  batch = id ? { id, start: start(), since: null, said: new Set(), rows: [], entries: new Set() } : null;
 }
 
 /**
@@ -101,11 +96,10 @@ export async function settle(action, settling) {
 /**
  * What a batch's steps have changed between them.
  * @param {number} id
- * @param {boolean} withLatest the last step's messages are yet to be reported
  */
-export function sumUp(id, withLatest) {
+export function sumUp(id) {
   if (batch?.id !== id) return null;
-  const { start, said, latest, rows, pressed, entries } = batch;
+  const { start, said, rows, entries } = batch;
   const outcome =
     start instanceof Baseline
       ? outcomeOf(start, compareWith(start), { rows, refused: new Set(), submitted: false })
@@ -115,36 +109,16 @@ export function sumUp(id, withLatest) {
     const plain = plainOf(change.line);
     change.implied ||= change.kind === "added" && (said.has(plain) || entries.has(plain));
   }
-  cutToToggles(outcome.changes, pressed);
-  for (const change of withLatest ? latest.toReversed() : []) {
-    const twin = outcome.changes.findIndex(({ kind, line }) => kind === "added" && line.node === change.line.node);
-    const { replaces } = twin < 0 ? { replaces: change.line } : outcome.changes.splice(twin, 1)[0];
-    outcome.changes.unshift({ ...change, replaces });
-  }
+  if (!outcome.view) joinAlikeRows(outcome.changes);
   reported = { id, outcome };
   return listOf(outcome, false);
-}
-
-/**
- * Of several rows in which only what the steps clicked has changed, those controls are enough: the steps name them.
- * @param {Change[]} changes
- * @param {Set<number>} pressed
- */
-function cutToToggles(changes, pressed) {
-  const toggled = changes.flatMap((change) => {
-    const { kind, line, replaces, message } = change;
-    if (kind !== "added" || message || !replaces || !line.text.startsWith("| ")) return [];
-    const { controls, rest } = splitOff(line, pressed);
-    return controls.length > 0 && rest === splitOff(replaces, pressed).rest ? { change, controls } : [];
-  });
-  if (toggled.length > 1) for (const { change, controls } of toggled) change.part = controls.join(" ");
 }
 
 /**
  * @param {Outcome} outcome
  * @param {boolean} onlyMessages
  */
-function listOf({ changes, arrived }, onlyMessages) {
+function listOf({ changes, view, partial }, onlyMessages) {
   const wanted = [...changes.entries()].filter(([, { implied, message }]) => !implied && (message || !onlyMessages));
   const { removed = [], present = [] } = Object.groupBy(wanted, ([, { kind }]) =>
     kind === "removed" ? kind : "present",
@@ -153,7 +127,7 @@ function listOf({ changes, arrived }, onlyMessages) {
     const { rank, message } = change;
     return { id, ...written(change), rank, tone: message?.tone, words: message?.words };
   });
-  return { changes: listed, more: present.length > REPORTED_LINES, removed: removed.length, arrived };
+  return { changes: listed, more: present.length > REPORTED_LINES, removed: removed.length, view, partial };
 }
 
 /**
@@ -167,9 +141,8 @@ export function end(id, client, shown) {
   reported = null;
   if (outcome) rememberMessages(outcome.changes);
   if (outcome && batch) {
-    batch.latest = outcome.changes.filter(({ message }) => message);
     batch.rows.push(...(current?.trail.rows ?? []));
-    for (const { line } of batch.latest) batch.said.add(plainOf(line));
+    for (const { line, message } of outcome.changes) if (message) batch.said.add(plainOf(line));
     for (const { kind, line, implied } of outcome.changes)
       if (implied && kind === "added") batch.entries.add(plainOf(line));
   } else if (outcome && shown) {

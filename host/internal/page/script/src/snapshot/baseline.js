@@ -5,7 +5,7 @@ import { memberOf } from "../dom/clobbered-forms.js";
 import { isSmall, SMALL_PAGE } from "../dom/tree.js";
 import { mutationListeners, version } from "../track/mutations.js";
 import { Coverage, covers, MODAL_END, NearbyCoverage, RepeatCoverage } from "./coverage.js";
-import { matchLines, numbersIn, outOfOrder, plainOf, readsAsRewritten, UNMATCHED } from "./diff.js";
+import { keyOf, matchLines, numbersIn, outOfOrder, plainOf, readsAsRewritten, UNMATCHED } from "./diff.js";
 import { accompanies, boxOf, isDialog } from "./line-boxes.js";
 
 /** @typedef {import("./diff.js").Line} Line */
@@ -185,7 +185,7 @@ export class Baseline {
   }
 
   /**
-   * New content comes with its labels and controls, and a dialog with all that it holds, even if the page had the same words.
+   * New content comes with its labels, and a dialog with all that it holds, even if the page had the same words.
    * @param {Change[]} changes
    * @param {Line[]} lines
    * @param {Int32Array} partners
@@ -208,9 +208,14 @@ export class Baseline {
           const strayed = byIndex.has(near) && earlier(near).node !== lines[near].node && !lines[near].controls;
           if (!strayed && !accompanies(lines, near, index, earlier(near))) break;
           include(near);
-          if (!strayed && !lines[near].controls) break;
+          if (!strayed) break;
         }
       }
+    }
+    // A control with a new ref is another one, though it is called as one before it was.
+    for (const [index, line] of lines.entries()) {
+      if (line.controls && earlier(index) && keyOf(line) !== keyOf(earlier(index)) && line.marks !== BACKGROUND)
+        include(index);
     }
     const inPlace = [...byIndex.values()].sort((a, b) => a.index - b.index);
     return [...inPlace.filter(({ kind }) => kind === "added"), ...inPlace.filter(({ kind }) => kind === "moved")];

@@ -3,7 +3,7 @@
 import { statedRole } from "../aria/roles.js";
 import { closest, contains, isSmall, parentOf } from "../dom/tree.js";
 import { isPageBox } from "../dom/visibility.js";
-import { keyOf, plainOf } from "./diff.js";
+import { plainOf } from "./diff.js";
 
 /** @typedef {import("./diff.js").Line} Line */
 
@@ -38,7 +38,7 @@ export function areAlike(one, other) {
 }
 
 /**
- * Whether an unchanged line is needed to use the new one beside it: it is its label, or a control with a new ref.
+ * Whether an unchanged line is needed to use the new one beside it: it is its label.
  * @param {Line[]} lines
  * @param {number} index
  * @param {number} beside the new line's index
@@ -46,12 +46,9 @@ export function areAlike(one, other) {
  */
 export function accompanies(lines, index, beside, earlier) {
   const line = lines[index];
-  if (line.controls ? keyOf(line) === keyOf(earlier) : index > beside || plainOf(line).length > LONGEST_LABEL) {
-    return false;
-  }
+  if (line.controls || index > beside || plainOf(line).length > LONGEST_LABEL) return false;
   const [box, other] = [boxOf(lines, index), boxOf(lines, beside)];
   if (parentOf(box) !== parentOf(other)) return false;
-  if (line.controls) return !areAlike(box, other);
   if (box.nodeName === "DT" || plainOf(line).endsWith(":")) return true;
   const isPair = parentOf(box)?.childElementCount === 2 && other instanceof Element && !other.firstElementChild;
   return line.node !== earlier.node && !lines[beside].controls && (isPair || !areAlike(box, other));

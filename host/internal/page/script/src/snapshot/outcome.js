@@ -5,8 +5,9 @@ import { refMark, watchedElement } from "../track/identity.js";
 import { outlineInView } from "./baseline.js";
 import { MODAL_END } from "./coverage.js";
 import { keyOf, numbersIn, plainOf, UNMATCHED } from "./diff.js";
-import { accompanies, isFurniture, overlayAround, popupAround } from "./line-boxes.js";
+import { accompanies, isDialog, isFurniture, overlayAround, popupAround } from "./line-boxes.js";
 import { messageIn, speaksOfOutcome } from "./messages.js";
+import { newViewIn } from "./view.js";
 
 /** @typedef {import("./diff.js").Line} Line */
 /** @typedef {import("./baseline.js").Baseline} Baseline */
@@ -18,6 +19,8 @@ import { messageIn, speaksOfOutcome } from "./messages.js";
  * @property {import("./coverage.js").Coverage} coverage
  * @property {Line[]} carried
  * @property {boolean} [arrived] the action led to this document
+ * @property {boolean} [view] the changes are a new view or a dialog, which is worth giving whole
+ * @property {boolean} [partial] that view goes on beyond the coverage
  */
 
 /**
@@ -81,7 +84,31 @@ export function outcomeOf(baseline, comparison, circumstances) {
     if (change.kind === "removed" && reportedMessages.has(plainOf(change.line)) && changes.length > 1)
       change.implied = true;
   }
-  return { ...comparison, changes: ranked(changes) };
+  const opensDialog = added.some(({ line, replaces }) => !replaces && isDialog(line.node));
+  const view = !opensDialog && completeView(changes, lines, (index) => baseline.lines[partners[index]]);
+  const partial = view && coverage.partial().size > 0;
+  return { ...comparison, changes: ranked(changes), view: view || opensDialog, partial };
+}
+
+/**
+ * Where one view has taken another's place, adds the lines that the two have in common.
+ * @param {Change[]} changes
+ * @param {Line[]} lines
+ * @param {(index: number) => Line | undefined} earlier
+ */
+function completeView(changes, lines, earlier) {
+  const present = new Map(changes.filter(({ kind }) => kind !== "removed").map((change) => [change.index, change]));
+  const isNew = (/** @type {number} */ index) => present.has(index) && !earlier(index) && !present.get(index)?.replaces;
+  const view = present.size < changes.length && newViewIn(lines, isNew);
+  if (!view) return false;
+  for (const index of view) {
+    const change = present.get(index) ?? { kind: "added", line: lines[index], index, replaces: earlier(index) };
+    if (!present.has(index)) changes.push(change);
+    change.kind = "added";
+    if (change.rank === RANK.acted && !change.replaces) change.rank = RANK.other;
+  }
+  changes.sort((a, b) => a.index - b.index);
+  return true;
 }
 
 /**
@@ -103,7 +130,8 @@ function fingerprintOf(line) {
 }
 
 /**
- * What a document that has just loaded shows and the one before it did not. A very small page is given whole, for its refs.
+ * The main part of a document that has just loaded, or only what is new if that is much as the one before it.
+ * A very small page is given whole, for its refs.
  * @param {number[]} fingerprints of the document before
  * @returns {Outcome}
  */
@@ -117,12 +145,14 @@ export function arrival(fingerprints) {
   const headings = [...lines.keys()].filter((index) => parentOf(lines[index].node)?.closest("h1,h2,h3,[role=heading]"));
   // The first heading may be the site's name, which every page has.
   const heading = headings.find((index) => isNew[index]) ?? headings[0] ?? -1;
+  const view = new Set(newViewIn(lines, (index) => isNew[index]));
+  const isSmallPage = coverage.characters <= WHOLE_PAGE_CHARACTERS;
   /** @type {Change[]} */
   const changes = [];
   for (const [index, line] of lines.entries()) {
     const isLabel = () => isNew[index + 1] && !line.controls && accompanies(lines, index, index + 1, line);
     if (line.text === MODAL_END) continue;
-    if (!isNew[index] && coverage.characters > WHOLE_PAGE_CHARACTERS && index !== heading && !isLabel()) continue;
+    if (!isNew[index] && !view.has(index) && !isSmallPage && index !== heading && !isLabel()) continue;
     const opened = isNew[index] && popupAround(line.node) !== null;
     changes.push({
       kind: "added",
@@ -137,8 +167,9 @@ export function arrival(fingerprints) {
   );
   // What stands above the heading is mostly the site's menus.
   const { above = [], below = [] } = Object.groupBy(changes, ({ index }) => (index < heading ? "above" : "below"));
-  const ordered = coverage.characters > WHOLE_PAGE_CHARACTERS ? [...below, ...above] : changes;
-  return { changes: ranked(ordered), coverage, carried: [], arrived: true };
+  const ordered = isSmallPage ? changes : [...below, ...above];
+  const partial = view.size > 0 && coverage.partial().size > 0;
+  return { changes: ranked(ordered), coverage, carried: [], arrived: true, view: view.size > 0, partial };
 }
 
 /** @param {Change[]} changes */

@@ -17,7 +17,7 @@ import { leadOf, surroundingsOf } from "../track/captions.js";
 import { describe } from "../track/description.js";
 import { elementOf } from "../track/identity.js";
 import { steady } from "../track/likeness.js";
-import { rowAround, wordsOf } from "../track/rows.js";
+import { ownWordsOf, rowAround } from "../track/rows.js";
 import { DrawnTable } from "./cells.js";
 import { namesOf, plainName } from "./roles-and-names.js";
 import { best, described } from "./search.js";
@@ -32,13 +32,14 @@ const SEARCHED_ELEMENTS = 6000;
 
 /**
  * @param {number} id
- * @returns {{described?: Described, selector?: string, secret: boolean, was: string}}
+ * @returns {{described?: Described, selector?: string, secret: boolean, was: string, row: string[]}}
  */
 export function writeDown(id) {
   const element = elementOf(id);
   const secret =
     isSecretField(element) || (isSmall(element, 10) && [...element.querySelectorAll("input")].some(isSecretField));
   const was = valueIn(element, secret);
+  const row = recordOf(element);
   const searched = isSmall(document.documentElement, SEARCHED_ELEMENTS);
   /** @param {Described} target */
   const fits = (target) => {
@@ -53,9 +54,9 @@ export function writeDown(id) {
   };
   // A virtual grid's rows are not all there to be searched.
   const found = wordings(element).find((target) => !searched || fits(target) || isInVirtualGrid(element, target));
-  if (found) return { described: found, secret, was };
+  if (found) return { described: found, secret, was, row };
   const selector = selectorOf(element);
-  return { selector: selector.includes(">") ? "" : selector, secret, was };
+  return { selector: selector.includes(">") ? "" : selector, secret, was, row };
 }
 
 /**
@@ -73,6 +74,17 @@ function valueIn(element, secret) {
       ? element.textContent
       : "";
   return secret && text ? "***" : shorten(tidy(text), 2 * LONGEST_TEXT);
+}
+
+/**
+ * The words of the record that a control belongs to. The lines of a form are no records, nor are a menu's items.
+ * @param {Element} element
+ */
+function recordOf(element) {
+  const { row, label, role } = describe(element);
+  const box = role && row ? rowAround(element) : null;
+  if (!box || ("labels" in element && label && !cellAround(element))) return [];
+  return ownWordsOf(box).filter((text) => !label.includes(text));
 }
 
 /** @param {() => Element[]} find */
@@ -100,21 +112,15 @@ function isInVirtualGrid(element, { role, cell }) {
  * @returns {Described[]}
  */
 function wordings(element) {
-  const { role, row } = describe(element);
+  const { role } = describe(element);
   const isLasting = (/** @type {string} */ text) => text.length <= LONGEST_TEXT && steady(text) === text;
   const said = role ? (namesOf(element, role)[0] ?? "") : isSmall(element, 5) ? tidy(element.textContent) : "";
   const name = isLasting(plainName(said)) ? plainName(said) : "";
   const inCell = !name || !role;
   if (!role && (!name || element.id) && !cellAround(element)) return [];
   const box = rowAround(element);
-  const shared = new Set(row?.neighbours.flat().map(({ text }) => tidy(text)));
   const value = "value" in element ? tidy(String(element.value)) : "";
-  const own = (box ? wordsOf(box) : []).filter((text) => isLasting(text) && text !== value && !shared.has(text));
-  // A bare number may be the row's position.
-  const inRow = [...own.filter((text) => /\p{L}/u.test(text)), ...own.filter((text) => /^\d{4,}$/.test(text))].slice(
-    0,
-    WORDS_TRIED,
-  );
+  const inRow = (box ? ownWordsOf(box) : []).filter((text) => isLasting(text) && text !== value).slice(0, WORDS_TRIED);
   const captions = [tidy(leadOf(element)?.data), ...surroundingsOf(element).captions]
     .map(plainName)
     .filter((text) => text && isLasting(text));
