@@ -132,4 +132,6 @@ type HostStatus struct {
 	AttachedTabs int    `json:"attachedTabs"`
 	Goroutines   int    `json:"goroutines"`
 	HeapBytes    uint64 `json:"heapBytes"`
+	// NeedsConsent says that the host is paused until the user agrees on the extension's first-run page.
+	NeedsConsent bool `json:"needsConsent,omitempty"`
 }

@@ -212,7 +212,7 @@ func (h *host) status() *broker.HostStatus {
 		},
 		Version: h.version, PID: os.Getpid(), Problem: h.problem, Paused: current.Paused, ReadOnly: current.ReadOnly,
 		Clients: h.activity.clientCount(), AttachedTabs: len(h.attachedTabs()),
-		Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc,
+		Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc, NeedsConsent: current.NeedsConsent,
 	}
 }
 

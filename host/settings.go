@@ -18,6 +18,8 @@ type settings struct {
 	SiteMode     string   `json:"siteMode"`
 	BlockedSites []string `json:"blockedSites"`
 	AllowedSites []string `json:"allowedSites"`
+	// NeedsConsent comes with Paused. The extension starts a new host when it changes.
+	NeedsConsent bool `json:"needsConsent"`
 
 	badSites []string
 	// unpaused ends when the user pauses the agent, and with it the calls in flight.
@@ -71,6 +73,9 @@ func (h *host) Permit(caller broker.Caller, request broker.Request) error {
 	switch {
 	case h.problem != "":
 		return broker.Errorf(broker.NotConnected, "Browser extension is not connected: %s", h.problem)
+	case current.NeedsConsent:
+		return broker.Errorf(broker.Denied, `the user has not agreed to the extension's use of page data, so nothing is read or changed. `+
+			`Ask them to click the extension's icon, then "Read and decide". Only they can agree.`)
 	case current.Paused:
 		return step.ErrPaused
 	case changes && current.ReadOnly:

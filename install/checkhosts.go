@@ -63,8 +63,8 @@ func closeHosts(hosts []liveHost) {
 }
 
 // Wait returns once a browser of one of the kinds (or of any, if none is given) has answered
-// through a host of this version, or ctx ends.
-func Wait(ctx context.Context, dir home.Dir, version string, kinds []string) (broker.Browser, error) {
+// through a host of this version, or ctx ends. It calls unagreed for one that lacks only the user's consent.
+func Wait(ctx context.Context, dir home.Dir, version string, kinds []string, unagreed func()) (broker.Browser, error) {
 	for {
 		hosts, _ := dialHosts(ctx, dir, version) // A host of the old protocol is among what we wait out.
 		closeHosts(hosts)
@@ -72,7 +72,10 @@ func Wait(ctx context.Context, dir home.Dir, version string, kinds []string) (br
 			status := host.status
 			wanted := len(kinds) == 0 || slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(kind, status.Browser.Kind) })
 			if wanted && status.Problem == "" && status.Version == version && !staleExtension(status.Browser) {
-				return status.Browser, nil
+				if !status.NeedsConsent {
+					return status.Browser, nil
+				}
+				unagreed()
 			}
 		}
 		select {
@@ -156,6 +159,11 @@ func (e *exam) checkDebugger(ctx context.Context) {
 	var problems []*Finding
 	for _, host := range e.hosts {
 		label := host.status.Browser.Label
+		if host.status.NeedsConsent {
+			problems = append(problems, problem("needs_consent", e.Sprintf("%s is off until you agree to the extension's use of page data.", label),
+				e.Text("Click the extension's icon, then \"Read and decide\".")))
+			continue
+		}
 		if host.status.Paused {
 			problems = append(problems, problem("paused", e.Sprintf("%s is paused.", label), e.Text("Resume it in the extension's popup.")))
 			continue

@@ -158,6 +158,7 @@ func breakages() []breakage {
 		{"host_outdated", "windows", Warning, host(func(h *fakeHost) { h.status.Version = "0.0.1" })},
 		{"extension_outdated", "windows", Warning, host(func(h *fakeHost) { h.status.Browser.ExtensionVersion = "0.0.1" })},
 		{"version_differs", "windows", Warning, both(host(healthy), replace(installed+"install.json", testVersion, "0.0.1"))},
+		{"needs_consent", "windows", Broken, host(func(h *fakeHost) { h.status.Paused, h.status.NeedsConsent = true, true })},
 		{"paused", "windows", Broken, host(func(h *fakeHost) { h.status.Paused = true })},
 		{"debugger_failed", "windows", Broken, host(func(h *fakeHost) { h.probed = broker.Errorf(broker.Timeout, "no answer") })},
 		{"client_unreadable", "windows", Broken, both(host(healthy), write(cursorFile, `{"token": SECRET}`))},
@@ -315,11 +316,11 @@ func TestWaitEndsOnlyWithTheRightHost(t *testing.T) {
 	m.startHost(func(h *fakeHost) { h.status.Browser.Kind = "edge" })
 	ctx, cancel := context.WithTimeout(t.Context(), 2*pollInterval+time.Millisecond)
 	defer cancel()
-	if browser, err := Wait(ctx, m.dir, testVersion, []string{"yandex"}); err == nil {
+	if browser, err := Wait(ctx, m.dir, testVersion, []string{"yandex"}, func() {}); err == nil {
 		t.Errorf("it took %+v", browser)
 	}
 	m.startHost(func(h *fakeHost) { h.status.Browser.Label = "new" })
-	if browser, err := Wait(t.Context(), m.dir, testVersion, []string{"yandex"}); err != nil || browser.Label != "new" {
+	if browser, err := Wait(t.Context(), m.dir, testVersion, []string{"yandex"}, func() {}); err != nil || browser.Label != "new" {
 		t.Errorf("%+v, %v", browser, err)
 	}
 }

@@ -20,6 +20,11 @@ func Throwaway(dir home.Dir, userDataDir, hostBinary string) (undo func() error,
 	return thisMachine().throwaway(dir, userDataDir, hostBinary)
 }
 
+// configureThrowaway leaves out the first-run page, since the profile holds nothing of the person's.
+func configureThrowaway(dir home.Dir, hostName string) error {
+	return writeAtomically(filepath.Join(dir.Extension(), "host.json"), fmt.Appendf(nil, `{"name":%q,"firstRun":"skip"}`, hostName), 0o644)
+}
+
 func (m machine) throwaway(dir home.Dir, userDataDir, hostBinary string) (func() error, error) {
 	if err := os.CopyFS(dir.Extension(), extension.Files()); err != nil {
 		return nil, err
@@ -27,7 +32,8 @@ func (m machine) throwaway(dir home.Dir, userDataDir, hostBinary string) (func()
 	if !m.windows() {
 		path := filepath.Join(userDataDir, manifests.HostFolder, manifests.HostName+".json")
 		manifest := manifests.New(manifests.HostName, hostBinary, extension.ID)
-		return func() error { return removeFile(path) }, writeAtomically(path, manifest.JSON(), 0o644)
+		err := errors.Join(writeAtomically(path, manifest.JSON(), 0o644), configureThrowaway(dir, manifests.HostName))
+		return func() error { return removeFile(path) }, err
 	}
 
 	// The registry serves all profiles, so a name of its own keeps a real installation out of it.
@@ -35,7 +41,7 @@ func (m machine) throwaway(dir home.Dir, userDataDir, hostBinary string) (func()
 	path := filepath.Join(string(dir), name+".json")
 	if err := errors.Join(
 		writeAtomically(path, manifests.New(name, hostBinary, extension.ID).JSON(), 0o644),
-		writeAtomically(filepath.Join(dir.Extension(), "host.json"), fmt.Appendf(nil, `{"name":%q}`, name), 0o644),
+		configureThrowaway(dir, name),
 	); err != nil {
 		return nil, err
 	}

@@ -1,8 +1,9 @@
 import { moodOf } from "../worker/badge.js";
-import { showPage } from "../worker/office.js";
+import { showPage } from "../worker/show.js";
 import { CURES } from "./cures.js";
 import { byId, element, inputById, localize, showList, showText, siteOf, translate } from "./dom.js";
 import { whenNotPressed } from "./press.js";
+import { watchWorker } from "./worker.js";
 
 /** @typedef {import("../worker/protocol.js").View} View */
 
@@ -10,19 +11,23 @@ const START_PATIENCE_MS = 5_000;
 
 /** @type {View | undefined} */
 let view;
-/** @type {chrome.runtime.Port} */
-let worker;
 // A worker that hangs as it starts cannot say so itself.
 const silence = setTimeout(() => showStartFailure(""), START_PATIENCE_MS);
 
 localize();
 inputById("site").placeholder = translate("siteExample");
 byId("version").textContent = `v${chrome.runtime.getManifest().version}`;
-connect();
+const tell = watchWorker((news) => {
+  clearTimeout(silence);
+  if ("startFailure" in news) return showStartFailure(news.startFailure);
+  view = news;
+  whenNotPressed(showView);
+});
 
 byId("pause").onclick = () => change({ paused: !view?.settings.paused });
-byId("open-routines").onclick = () => showPage();
-byId("reconnect").onclick = () => worker.postMessage({ type: "reconnect" });
+byId("open-routines").onclick = () => showPage("routines");
+for (const id of ["privacy", "review"]) byId(id).onclick = () => showPage("welcome");
+byId("reconnect").onclick = () => tell({ type: "reconnect" });
 byId("read-only").onchange = () => change({ readOnly: inputById("read-only").checked });
 byId("mode-block").onchange = () => change({ siteMode: "block" });
 byId("mode-allow").onchange = () => change({ siteMode: "allow" });
@@ -36,18 +41,6 @@ byId("add-site").onsubmit = (event) => {
   field.value = "";
 };
 chrome.tabs.onUpdated.addListener((tabId) => view?.activity.tabs.includes(tabId) && whenNotPressed(showView));
-
-function connect() {
-  worker = chrome.runtime.connect({ name: "popup" });
-  worker.onMessage.addListener((/** @type {View | import("../worker/protocol.js").StartFailure} */ next) => {
-    clearTimeout(silence);
-    if ("startFailure" in next) return showStartFailure(next.startFailure);
-    view = next;
-    whenNotPressed(showView);
-  });
-  // Connecting again starts a worker that has stopped.
-  worker.onDisconnect.addListener(() => setTimeout(connect, 200));
-}
 
 function showView() {
   if (!view) return;
@@ -65,6 +58,7 @@ function showStartFailure(detail) {
   byId("notice").hidden = false;
   showText("state", translate("disconnected"));
   showText("pause", "");
+  byId("review").hidden = true;
   showText("reason", translate("startFailed"));
   showText("command", "");
   showText("detail", detail);
@@ -72,7 +66,7 @@ function showStartFailure(detail) {
 
 /** @param {Partial<View["settings"]>} changes */
 function change(changes) {
-  worker.postMessage({ type: "change", changes });
+  tell({ type: "change", changes });
 }
 
 /** @param {View["settings"]} settings */
@@ -89,24 +83,25 @@ function changeSites(edit) {
 
 /** @param {View} view */
 function showState(view) {
-  const { link, settings } = view;
+  const { consent, link, settings } = view;
   const mood = moodOf(view);
-  const down = link.state === "disconnected" ? link : undefined;
+  const down = consent.given && link.state === "disconnected" ? link : undefined;
   document.body.dataset.mood = mood;
   showText("state", translate(mood));
-  showText("pause", translate(settings.paused ? "resume" : "pause"));
+  showText("pause", consent.given ? translate(settings.paused ? "resume" : "pause") : "");
   byId("pause").classList.toggle("primary", settings.paused || mood === "working");
   byId("reconnect").classList.toggle("primary", Boolean(down));
-  byId("notice").hidden = !down && !settings.paused;
-  showText("reason", translate(down?.reason ?? "pausedHint"));
+  byId("notice").hidden = consent.given && !down && !settings.paused;
+  byId("review").hidden = consent.given;
+  showText("reason", translate(consent.given ? (down?.reason ?? "pausedHint") : "needsConsentHint"));
   showText("command", down ? CURES[down.reason] : "");
   showText("detail", down?.detail ?? "");
 }
 
 /** @param {View} view */
-function showActivity({ link, activity: { clients, tabs, actions, routine, troubled } }) {
+function showActivity({ consent, link, activity: { clients, tabs, actions, routine, troubled } }) {
   showText("troubled", troubled.length > 0 ? translate("troubled", troubled.join(", ")) : "");
-  byId("agents-section").hidden = link.state !== "connected";
+  byId("agents-section").hidden = !consent.given || link.state !== "connected";
   byId("no-agents").hidden = clients.length > 0;
   showList("agents", clients, (name) =>
     element("li", { title: name }, element("span", { className: "clip" }, name || translate("unnamed"))),

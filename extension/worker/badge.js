@@ -1,7 +1,8 @@
-/** @typedef {"connecting" | "disconnected" | "paused" | "recording" | "working" | "attention" | "ready"} Mood is also the name of its message */
+/** @typedef {"needsConsent" | "connecting" | "disconnected" | "paused" | "recording" | "working" | "attention" | "ready"} Mood is also the name of its message */
 
 /** @type {Record<Mood, {text: string, color: string}>} */
 const BADGES = {
+  needsConsent: { text: "OFF", color: "#b45309" },
   connecting: { text: "…", color: "#64748b" },
   disconnected: { text: "!", color: "#dc2626" },
   paused: { text: "II", color: "#b45309" },
@@ -16,7 +17,8 @@ const BADGES = {
  * @param {import("./protocol.js").View} view
  * @returns {Mood}
  */
-export function moodOf({ link, settings, activity, recording }) {
+export function moodOf({ consent, link, settings, activity, recording }) {
+  if (!consent.given) return "needsConsent";
   if (link.state !== "connected") return link.state;
   if (settings.paused) return "paused";
   if (recording) return "recording";

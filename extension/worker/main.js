@@ -5,12 +5,14 @@ import { Badge, moodOf } from "./badge.js";
 import { thisBrowser } from "./browser.js";
 import { relay } from "./calls.js";
 import { Connection } from "./connection.js";
+import { Consent } from "./consent.js";
 import { forwardEvents } from "./events.js";
 import { Handovers } from "./handovers.js";
 import { Marks } from "./marks.js";
-import { notify, Office, showPage } from "./office.js";
+import { notify, Office } from "./office.js";
 import { isOwnSender, watchOwnTabs } from "./own-pages.js";
 import { SettingsStore } from "./settings.js";
+import { showPage } from "./show.js";
 
 /** @type {Set<chrome.runtime.Port>} */
 const popups = new Set();
@@ -27,10 +29,17 @@ const office = new Office((message) => connection.send(message));
 /** @type {string[]} What the host masks. Session storage is memory, and ends with the browser. */
 let secrets = [];
 let activity = activityOf({});
-/** @type {{browser: {kind: string, version: string}, hostName: string, settings: SettingsStore}} */
+/** @type {{browser: {kind: string, version: string}, hostName: string, firstRun: string, settings: SettingsStore, consent: Consent}} */
 let profile;
 /** @type {import("./protocol.js").StartFailure | undefined} */
 let failure;
+
+const relayed = relay(handovers, attachments, (tabId) => ownTabs?.has(tabId) ?? false, {
+  "secrets.keep": keepSecrets,
+  "page.answer": (id, result, problem) => office.answer(id, result, problem),
+  "page.show": () => showPage("routines", "new"),
+  notify,
+});
 
 const connection = new Connection({
   dial: () => chrome.runtime.connectNative(profile.hostName),
@@ -39,16 +48,15 @@ const connection = new Connection({
     version: chrome.runtime.getManifest().version,
     extensionId: chrome.runtime.id,
     browser: profile.browser,
-    settings: profile.settings.current,
+    settings: settingsForHost(),
     language: chrome.i18n.getMessage("language"),
     secrets,
   }),
-  call: relay(handovers, attachments, (tabId) => ownTabs?.has(tabId) ?? false, {
-    "secrets.keep": keepSecrets,
-    "page.answer": (id, result, problem) => office.answer(id, result, problem),
-    "page.show": () => showPage("new"),
-    notify,
-  }),
+  call(name, args) {
+    // The page of routines is still answered, so that the person can delete what was kept.
+    if (!profile.consent.given && name !== "page.answer") throw new Error("The user has not given consent.");
+    return relayed(name, args);
+  },
   activity(message) {
     activity = activityOf(message);
     publish();
@@ -67,6 +75,11 @@ chrome.runtime.onConnect.addListener((port) => {
   else if (port.name === "popup") servePopup(port);
   else if (port.name === "routines") serveOffice(port);
   else handovers.serve(Number(port.name), port);
+});
+
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  await started;
+  if (reason === "install" && profile && profile.firstRun !== "skip" && !profile.consent.answered) showPage("welcome");
 });
 
 const listening = listen();
@@ -93,10 +106,12 @@ async function listen() {
     if (profile) profile.settings.change({ paused: true });
     else started.then(() => profile?.settings.change({ paused: true }));
   });
-  forwardEvents(connection);
+  forwardEvents(connection, () => profile?.consent.given);
   chrome.windows.onRemoved.addListener((windowId) => handovers.windowClosed(windowId));
 
-  chrome.notifications?.onClicked.addListener((routine) => showPage(String(new URLSearchParams({ routine }))));
+  chrome.notifications?.onClicked.addListener((routine) =>
+    showPage("routines", String(new URLSearchParams({ routine }))),
+  );
 
   // These wake a stopped worker, which then connects as it starts.
   chrome.runtime.onStartup.addListener(() => {});
@@ -112,11 +127,29 @@ async function openProfile() {
   if (profile) return;
   const [browser, host] = await Promise.all([thisBrowser(), fetch("/host.json").then((response) => response.json())]);
   const settings = await SettingsStore.open(chrome.storage.local, browser.kind, () => {
-    connection.send({ type: "settings", settings: settings.current });
+    connection.send({ type: "settings", settings: settingsForHost() });
     publish();
   });
   secrets = /** @type {string[]} */ ((await chrome.storage.session.get("secrets")).secrets ?? []);
-  profile = { browser, hostName: host.name, settings };
+  const consent = await Consent.open(chrome.storage.local, host.firstRun);
+  profile = { browser, hostName: host.name, firstRun: host.firstRun, settings, consent };
+}
+
+/** To the host a lack of consent is a pause, with a reason of its own. */
+function settingsForHost() {
+  const { settings, consent } = profile;
+  return consent.given ? settings.current : { ...settings.current, paused: true, needsConsent: true };
+}
+
+/** @param {boolean} agreed */
+async function takeAnswer(agreed) {
+  if (!profile) return;
+  const before = profile.consent.given;
+  const stored = profile.consent.answer(agreed);
+  // A new host has nothing of the pages that the old one read, and has missed no event.
+  const restarted = agreed !== before && connection.restart();
+  publish();
+  await Promise.all([stored, restarted]);
 }
 
 /** @param {string[]} texts */
@@ -144,6 +177,7 @@ function servePopup(port) {
   port.onMessage.addListener(async (/** @type {import("./protocol.js").PopupRequest} */ request) => {
     await started;
     if (request.type === "reconnect") started = start();
+    else if (request.type === "consent") await takeAnswer(request.agreed === true);
     else await profile?.settings.change(request.changes);
   });
 }
@@ -161,6 +195,7 @@ function publish() {
     activity,
     settings: profile.settings.current,
     settingsFromNewerVersion: profile.settings.fromNewerVersion,
+    consent: { given: profile.consent.given, answered: profile.consent.answered },
     recording: handovers.recording,
   };
   marks.show(activity.tabs, view.recording);

@@ -1,5 +1,3 @@
-const PAGE = "pages/routines.html";
-
 /** Passes the requests of the page of routines on to the host, and its answers back. */
 export class Office {
   /** @type {Map<number, {page: chrome.runtime.Port, id: number}>} */
@@ -39,20 +37,6 @@ export class Office {
   abandon() {
     for (const number of this.#asked.keys()) this.answer(number, null, chrome.i18n.getMessage("disconnected"));
   }
-}
-
-/**
- * Brings the page to the front, or opens it.
- * @param {string} place its fragment, if it is to show another pane
- */
-export async function showPage(place = "") {
-  const root = chrome.runtime.getURL(PAGE);
-  const url = place ? `${root}#${place}` : undefined;
-  const [open] = await chrome.tabs.query({ url: `${root}*` });
-  const tab = await (open?.id
-    ? chrome.tabs.update(open.id, { active: true, url })
-    : chrome.tabs.create({ url: url ?? root }));
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
 
 /**

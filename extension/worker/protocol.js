@@ -35,9 +35,14 @@ export const PROTOCOL = 1;
  * @property {Activity} activity
  * @property {import("./settings.js").Settings} settings
  * @property {boolean} settingsFromNewerVersion
+ * @property {{given: boolean, answered: boolean}} consent
  * @property {boolean} recording
  */
 
 /** @typedef {{startFailure: string}} StartFailure is sent to the popup in place of a view */
 
-/** @typedef {{type: "reconnect"} | {type: "change", changes: Partial<import("./settings.js").Settings>}} PopupRequest */
+/**
+ * @typedef {{type: "reconnect"}
+ *   | {type: "consent", agreed: boolean}
+ *   | {type: "change", changes: Partial<import("./settings.js").Settings>}} PopupRequest
+ */

@@ -1,3 +1,5 @@
+import { keepOthersOut } from "./storage.js";
+
 const VERSION = 1;
 const MAX_LABEL = 40;
 
@@ -44,20 +46,6 @@ function sites(list) {
   return [...new Set(list.flatMap((site) => (typeof site === "string" && site.trim()) || []))];
 }
 
-/**
- * Content scripts may write to storage by default, and an agent can run code in that world.
- * @param {chrome.storage.StorageArea} storage
- */
-async function restrict(storage) {
-  try {
-    await storage.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
-    return true;
-  } catch {
-    // Before Chromium 140 the local area has no such method.
-    return false;
-  }
-}
-
 /** The user's settings. The worker alone writes them; a change holds at once and is stored afterwards. */
 export class SettingsStore {
   #storage;
@@ -70,12 +58,10 @@ export class SettingsStore {
    * @param {() => void} onChange
    */
   static async open(storage, kind, onChange) {
-    const restricted = await restrict(storage);
     const { settings } = await storage.get("settings");
     const store = new SettingsStore(storage, kind, onChange, settings ?? {});
+    await keepOthersOut(storage, () => store.#save());
     await store.#save();
-    // Older browsers cannot restrict this area, so there any other writer is overruled.
-    if (!restricted) storage.onChanged.addListener(() => store.#save());
     return store;
   }
 

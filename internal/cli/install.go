@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -75,7 +76,7 @@ func runInstall(c *cli.Context, version string) error {
 	fmt.Fprint(out, describeInstall(lang, outcome.Report, err != nil || len(clients) == 0))
 	if err == nil && c.Bool("wait") {
 		fmt.Fprintln(out, "\n"+lang.Text("Waiting for the browser to connect (Ctrl+C stops waiting; the installation stays)..."))
-		if outcome.Connected, err = waitForBrowser(c, dir, version); err == nil {
+		if outcome.Connected, err = waitForBrowser(c, out, dir, version); err == nil {
 			fmt.Fprintln(out, lang.Sprintf("Connected: %s %s, as %s.", outcome.Connected.Kind, outcome.Connected.Version, outcome.Connected.Label))
 		}
 	}
@@ -98,18 +99,23 @@ func installHome(c *cli.Context) (home.Dir, error) {
 	return home.Find()
 }
 
-func waitForBrowser(c *cli.Context, dir home.Dir, version string) (*broker.Browser, error) {
+func waitForBrowser(c *cli.Context, out io.Writer, dir home.Dir, version string) (*broker.Browser, error) {
 	ctx, cancel := context.WithTimeout(c.Context, c.Duration("timeout"))
 	defer cancel()
-	browser, err := install.Wait(ctx, dir, version, c.StringSlice("browser"))
+	lang := languageOf(c)
+	browser, err := install.Wait(ctx, dir, version, c.StringSlice("browser"), sync.OnceFunc(func() {
+		fmt.Fprintln(out, lang.Text("The extension is waiting for your consent."), lang.Text("Click the extension's icon, then \"Read and decide\"."))
+	}))
 	if err == nil {
 		return &browser, nil
 	}
-	lang := languageOf(c)
 	reason := lang.Text("Reload the extension in the browser that you installed for.")
 	checkup := install.Installer{Language: lang}.Doctor(context.WithoutCancel(c.Context), dir, version)
 	if broken := checkup.FirstBroken; broken != nil {
 		reason = broken.Detail + " " + broken.Cure
+		if broken.Code == "needs_consent" {
+			return nil, lang.Errorf("installed, and one step is left. %s", reason)
+		}
 	}
 	return nil, lang.Errorf("installed, but the browser has not connected to this version. %s", reason)
 }

@@ -66,7 +66,7 @@ func askHosts(ctx context.Context, dir home.Dir, version string) connections {
 			continue
 		}
 		found.Browsers = append(found.Browsers, status)
-		found.Connected = found.Connected || status.Problem == ""
+		found.Connected = found.Connected || status.Problem == "" && !status.NeedsConsent
 	}
 	slices.SortFunc(found.Browsers, func(a, b broker.HostStatus) int { return strings.Compare(a.Browser.Label, b.Browser.Label) })
 	if failures != nil {
@@ -90,7 +90,7 @@ func askHost(ctx context.Context, conn *broker.Conn) (broker.HostStatus, error) 
 }
 
 func (c connections) print(out io.Writer) {
-	if !c.Connected {
+	if !c.Connected && !slices.ContainsFunc(c.Browsers, func(host broker.HostStatus) bool { return host.NeedsConsent }) {
 		fmt.Fprintln(out, "No browser is connected.")
 	}
 	for _, host := range c.Browsers {
@@ -98,6 +98,8 @@ func (c connections) print(out io.Writer) {
 		switch {
 		case host.Problem != "":
 			state = host.Problem
+		case host.NeedsConsent:
+			state = `off until you agree: click the extension's icon, then "Read and decide"`
 		case host.Paused:
 			state = "paused: press Resume in the extension's popup"
 		case host.ReadOnly:

@@ -3,7 +3,6 @@ package main
 
 import (
 	"archive/zip"
-	"encoding/json"
 	"io/fs"
 	"log"
 	"os"
@@ -29,10 +28,7 @@ func main() {
 }
 
 func add(archive *zip.Writer, name string) error {
-	content, err := fs.ReadFile(extension.Files(), name)
-	if err == nil && name == "manifest.json" {
-		content, err = withoutKey(content)
-	}
+	content, err := extension.StoreFile(name)
 	if err != nil {
 		return err
 	}
@@ -42,14 +38,4 @@ func add(archive *zip.Writer, name string) error {
 	}
 	_, err = file.Write(content)
 	return err
-}
-
-// withoutKey drops the public key: a store gives a new extension a key of its own, and refuses ours.
-func withoutKey(manifest []byte) ([]byte, error) {
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(manifest, &fields); err != nil {
-		return nil, err
-	}
-	delete(fields, "key")
-	return json.MarshalIndent(fields, "", "  ")
 }

@@ -1,4 +1,5 @@
 // The person's page: which of its panes is shown, and when each is drawn again.
+import { showPage } from "../../worker/show.js";
 import { CURES } from "../cures.js";
 import { byId, element, inputById, localize, showList, showText, translate } from "../dom.js";
 import { whenNotPressed } from "../press.js";
@@ -10,6 +11,7 @@ import { showRoutine } from "./routine.js";
 const PANES = ["new", "recording", "draft", "routine", "history"];
 
 let connected = false;
+let needsConsent = false;
 let shownPane = "";
 let latestRefresh = 0;
 
@@ -24,6 +26,7 @@ chrome.tabs.onUpdated.addListener(() => shownPane === "new" && refresh());
 chrome.tabs.onRemoved.addListener(() => shownPane === "new" && refresh());
 
 byId("new").onclick = () => go("new");
+byId("review").onclick = () => showPage("welcome");
 byId("open-history").onclick = () => go("history");
 for (const id of ["file", "draft-file"]) {
   inputById(id).onchange = () => {
@@ -66,15 +69,24 @@ function takeFile(file) {
 /** @param {import("../../worker/protocol.js").View | import("../../worker/protocol.js").StartFailure} news */
 function showLink(news) {
   const view = "link" in news ? news : undefined;
-  const down = view?.link.state === "disconnected" ? view.link : undefined;
-  const limit = view?.settings.paused ? "pausedRoutines" : view?.settings.readOnly ? "readOnlyRoutines" : "";
+  needsConsent = view?.consent.given === false;
+  const down = !needsConsent && view?.link.state === "disconnected" ? view.link : undefined;
+  const limit = view ? limitOf(view) : "";
   const reason = view ? (down?.reason ?? (view.link.state === "connecting" ? "connecting" : limit)) : "startFailed";
   connected = view?.link.state === "connected";
   byId("notice").hidden = !reason;
   showText("reason", reason && translate(reason));
   showText("command", down ? CURES[down.reason] : "");
-  for (const id of ["new", "open-history"]) inputById(id).disabled = !connected;
+  byId("review").hidden = !needsConsent;
+  inputById("new").disabled = !connected || needsConsent;
+  inputById("open-history").disabled = !connected;
   refresh();
+}
+
+/** @param {import("../../worker/protocol.js").View} view */
+function limitOf({ consent, settings }) {
+  if (!consent.given) return "needsConsentHint";
+  return settings.paused ? "pausedRoutines" : settings.readOnly ? "readOnlyRoutines" : "";
 }
 
 async function refresh() {
@@ -108,6 +120,8 @@ function paneOf({ recording, draft, chosen }) {
   if (location.hash === "#history") return "history";
   if (chosen) return "routine";
   if (recording && !recording.over) return "recording";
+  // The pane of a new job lists the person's tabs.
+  if (needsConsent) return "";
   return draft ? "draft" : "new";
 }
 
