@@ -50,7 +50,7 @@ const connection = new Connection({
     browser: profile.browser,
     settings: settingsForHost(),
     language: chrome.i18n.getMessage("language"),
-    secrets,
+    secrets: profile.consent.given ? secrets : [],
   }),
   call(name, args) {
     // The page of routines is still answered, so that the person can delete what was kept.
