@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [wine, clients, release]
+  build-tags: [wine, clients, release, listing]
 
 linters:
   default: standard

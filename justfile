@@ -55,6 +55,10 @@ pictures folder:
 package:
     scripts/package
 
+# Write the pictures of a store's listing to artifacts/store
+store-pictures:
+    scripts/store-pictures
+
 # Run the Windows build under Wine, and install.ps1 under PowerShell
 test-wine *args:
     scripts/test-wine "$@"
