@@ -31,7 +31,7 @@ const (
 var (
 	// No CSS selector has a quotation mark, a bracket that stands apart or "in last row" after nothing but words.
 	descriptionStart = lazy.Regexp(`^\s*(?:(?:[a-z]+\s+){0,3}(?:[a-z]*["«]|in\s+(?:first|last)\s+row\b)|[a-z]+\s+\()`)
-	descriptionForm  = lazy.Regexp(`(?s)^\s*(?:([a-z]+)\b)??\s*(` + quotedPart + `|\([^()"]+\))?` + placeParts)
+	descriptionForm  = lazy.Regexp(`(?s)^\s*(?:([a-z]+)\b)??\s*(` + quotedPart + `|\((?:[^()]|\([^()]*\))+\))?` + placeParts)
 	selectorForm     = lazy.Regexp(`(?s)^\s*((?:[^"«\[]|\[[^\]]*\])+?)\s+((?:` + placePart + `)(?:\s*(?:` + placePart + `))*)\s*$`)
 	places           = lazy.Regexp(`(?s)` + placePart)
 	quotedParts      = lazy.Regexp(`(?s)` + quotedPart)

@@ -227,6 +227,9 @@ type Wait struct {
 // Tool implements Request.
 func (Wait) Tool() string { return "browser_wait" }
 
+// TargetGoes reports whether it is the target itself that must go, as `gone: true` asks.
+func (w Wait) TargetGoes() bool { return w.Gone == "true" && w.Target != "" }
+
 // Click presses and releases a mouse button.
 type Click struct {
 	Common

@@ -35,3 +35,10 @@ func TestAProgramThatAlwaysWaitsAfterItsClickGetsThatClicksFileOnce(t *testing.T
 	harness.Contains(t, tab.Call("browser_wait", args{"download": true}), "no other file", "download: ", "january")
 	tab.Fail(broker.Timeout, "browser_wait", args{"download": true, "timeoutMs": 300})
 }
+
+func TestADownloadThatTheBrowserWithholdsPointsToAHandover(t *testing.T) {
+	_, tab := open(t, downloads+`<button id=both onclick="give('march.csv'); give('april.csv')">Оба</button>`)
+	harness.Contains(t, tab.Call("browser_click", args{"target": "#both"}), "march", "allow several downloads", "browser_handover")
+	refusal := tab.Fail(broker.Timeout, "browser_wait", args{"download": true, "timeoutMs": 300})
+	harness.Contains(t, refusal, "has not begun", "browser_handover")
+}

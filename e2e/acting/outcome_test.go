@@ -245,6 +245,7 @@ func TestAPageThatAsksForAnHTTPSignInPointsToAHandover(t *testing.T) {
 		})
 	}
 	harness.Contains(t, clickOn(tab, "text=Войти"), "HTTP sign-in", "browser_handover")
+	harness.Contains(t, tab.Call("browser_snapshot", nil), "HTTP sign-in", "browser_handover")
 	harness.Contains(t, w.Agent().Try("browser_open", args{"url": w.Site.URL("/Basic")}).Text, "HTTP sign-in", "browser_handover")
 	harness.Lacks(t, w.Agent().Try("browser_open", args{"url": w.Site.URL("/Bearer")}).Text, "browser_handover")
 }

@@ -71,6 +71,7 @@ func TestARowIsDoneOnlyByWhatHappenedInIt(t *testing.T) {
 		"the value in an error":     {onSave: `problem.textContent = "Ошибка: Анна уже есть"`, check: args{"text": "{{Имя}}"}, want: failed, why: "Анна уже есть"},
 
 		"gone":                  {onSave: send + `note.remove()`, check: args{"gone": "Сохранено"}, want: done},
+		"its target gone":       {onSave: send + `note.hidden = true`, check: args{"gone": true, "target": "#note"}, want: done},
 		"never there":           {check: args{"gone": "Черновик"}, want: unsure, why: "was not there to begin with"},
 		"gone with the session": {onSave: `document.body.innerHTML = "<input type=password>"`, check: args{"gone": "Сохранено"}, want: unsure, why: "asks to sign in"},
 		"a new address":         {onSave: send + `history.pushState(0, "", "/page/7")`, check: args{"url": "/page"}, want: done},
@@ -119,4 +120,13 @@ func TestAnAlertWithTheChecksWordsMeetsIt(t *testing.T) {
 		step("dialog", args{"accept": true}), step("wait", args{"text": "Сохранено", "timeoutMs": 300}),
 	})
 	harness.Contains(t, c.run(args{"rows": c.rows("Анна;1", "Пётр;2")}), "1 of 2 rows done", "row 3 failed")
+}
+
+func TestAStepWaitsForItsTargetThoughANearNameStandsThere(t *testing.T) {
+	c := newCRM(t)
+	c.save(c.Site.Page(`<input id="field"><button id="save">Записать черновик</button><p id="note"></p><script>
+		oninput = () => setTimeout(() => save.textContent = "Записать", 2500);
+		save.onclick = () => note.textContent = "Сохранено"</script>`),
+		list{fill("#field", "{{Имя}}"), click(`button "Записать"`), await("Сохранено")})
+	harness.Contains(t, c.try(args{"values": args{"Имя": "Анна"}}), "1 of 1 rows done")
 }

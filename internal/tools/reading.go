@@ -91,6 +91,12 @@ func checkScreenshot(args Args) error {
 const longestPauseMs = 25_000
 
 func checkWait(args Args) error {
+	if args.Text("gone") == "false" {
+		delete(args, "gone")
+	}
+	if args.Text("gone") == "true" && !args.Has("target") {
+		return badArgument("gone does not say what must go. Give it the text, or add a target.")
+	}
 	conditions := []string{"text", "gone", "url", "change", "download", "ms"}
 	if len(args.given(conditions...)) == 0 && !args.Has("target") {
 		return badArgument("nothing to wait for. Give one of text, gone, url, change, download, ms or target.")

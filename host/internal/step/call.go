@@ -37,8 +37,9 @@ func (c *call) start(ctx context.Context, arrived time.Time) context.CancelFunc 
 	ctx, cancel := context.WithDeadline(ctx, arrived.Add(all+session.Grace))
 	c.op = session.NewOp(ctx, session.Call{
 		Tool: c.job.tool(), Client: c.Client, Paging: c.job.address.Paging, Path: c.job.address.Path, Permit: c.permit, Announce: c.Announce,
-		ReadOnly: c.Caller.ReadOnly || c.executor.user.ReadOnly(),
-		Batch:    c.batch,
+		ReadOnly:  c.Caller.ReadOnly || c.executor.user.ReadOnly(),
+		Batch:     c.batch,
+		Impatient: c.job.address.TimeoutMs == 0 && c.Routine == "" && c.job.tool() != broker.Wait{}.Tool(),
 	}, arrived.Add(find))
 	return cancel
 }

@@ -117,6 +117,8 @@ func (a *Action) pending(effects session.Effects) (pending []string) {
 			pending = append(pending, a.Page.ShowRequest(o.Method, o.URL))
 		case o.Navigation:
 			pending = append(pending, "navigation")
+		case o.Download && a.Page.HasDownloaded():
+			pending = append(pending, "a download has not begun yet (browser_wait download gives its path); "+session.WithheldNote)
 		case o.Download:
 			pending = append(pending, "a download has not begun yet (browser_wait download gives its path)")
 		case o.Frame:

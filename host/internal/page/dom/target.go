@@ -21,7 +21,14 @@ const (
 	// countedMatches is where the page script stops counting.
 	countedMatches = 200
 	longestSeek    = 30 * time.Second
+	// nearMissWait is how long a target is awaited on a page at rest that has something much like it.
+	nearMissWait = time.Second
 )
+
+// nearMiss is a target that names nothing, on a page that is at rest and has what was probably meant.
+type nearMiss struct{ error }
+
+func (n nearMiss) Unwrap() error { return n.error }
 
 // Match is a found element.
 type Match struct {
@@ -41,8 +48,14 @@ func (p *Page) Find(op *session.Op, target string) (Element, error) {
 
 // Retry repeats an attempt on a target, as the page changes, while the next may go better.
 func (p *Page) Retry(op *session.Op, target string, attempt func() error) error {
-	for {
+	for stirred := time.Now(); ; {
 		err := attempt()
+		if len(p.Unanswered()) > 0 {
+			stirred = time.Now()
+		}
+		if op.Impatient && errors.As(err, new(nearMiss)) && time.Since(stirred) >= nearMissWait {
+			return err
+		}
 		stale := errors.Is(err, session.ErrDocumentGone) || broker.HasCode(err, broker.StaleRef)
 		if stale && broker.IsRef(target) {
 			if errors.Is(err, session.ErrDocumentGone) {
@@ -95,16 +108,10 @@ func (p *Page) locate(ctx context.Context, target string, hiddenFiles bool) (Mat
 		return Match{}, err
 	case found.count == 1:
 		return found.matches[0], nil
-	case found.count == 0 && found.why != "":
-		return Match{}, broker.Errorf(broker.NotFound, "nothing matches %s: %s", quoted, found.why)
-	case found.count == 0 && found.hidden == 0 && len(found.nearest) > 0:
-		return Match{}, broker.Errorf(broker.NotFound, "nothing visible matches %s. The nearest:\n%s",
-			quoted, strings.Join(found.nearest[:min(listedMatches, len(found.nearest))], "\n"))
-	case found.count == 0 && found.hidden > 0:
-		return Match{}, broker.Errorf(broker.NotFound,
-			"%s matches only hidden elements. Open or hover what shows it, or pick a target from browser_snapshot.", quoted)
+	case found.count == 0 && !found.restless && (found.misnamed || found.why == "" && found.hidden == 0 && len(found.nearest) > 0):
+		return Match{}, nearMiss{found.notFound(quoted)}
 	case found.count == 0:
-		return Match{}, broker.Errorf(broker.NotFound, "nothing visible matches %s. Look for it with browser_find or browser_snapshot.", quoted)
+		return Match{}, found.notFound(quoted)
 	}
 	count := fmt.Sprint(found.count)
 	if found.count >= countedMatches {
@@ -117,13 +124,48 @@ func (p *Page) locate(ctx context.Context, target string, hiddenFiles bool) (Mat
 	return Match{}, broker.Errorf(broker.Ambiguous, "%s matches %s visible elements. Use a ref:\n%s", quoted, count, strings.Join(lines, "\n"))
 }
 
+// Shows reports whether a target names anything visible now.
+func (p *Page) Shows(ctx context.Context, target string) (bool, error) {
+	found, err := p.locate(ctx, target, false)
+	var state script.Described
+	if err == nil {
+		state, err = script.DescribeElement(ctx, found.Doc, found.ID)
+	}
+	switch {
+	case broker.HasCode(err, broker.Ambiguous):
+		return true, nil
+	case broker.HasCode(err, broker.NotFound), broker.HasCode(err, broker.StaleRef) && broker.IsRef(target):
+		return false, nil
+	case broker.HasCode(err, broker.StaleRef):
+		// It has just been found, so the page is drawing it anew.
+		return true, nil
+	}
+	return state.Visible, err
+}
+
 type findings struct {
 	matches             []Match
 	count, hidden, rank int
 	nearest             []string
 	why                 string
+	misnamed, restless  bool
 	// undrawn is the documents with a grid that may have the target among the rows that it has not drawn.
 	undrawn []*Document
+}
+
+func (f findings) notFound(quoted string) error {
+	nearest := ""
+	if len(f.nearest) > 0 {
+		nearest = " The nearest:\n" + strings.Join(f.nearest[:min(listedMatches, len(f.nearest))], "\n")
+	}
+	switch {
+	case f.why != "":
+		return broker.Errorf(broker.NotFound, "nothing matches %s: %s", quoted, f.why)
+	case f.hidden > 0:
+		return broker.Errorf(broker.NotFound,
+			"%s matches only hidden elements. Open or hover what shows it, or pick a target from browser_snapshot.%s", quoted, nearest)
+	}
+	return broker.Errorf(broker.NotFound, "nothing visible matches %s.%s", quoted, cmp.Or(nearest, " Look for it with browser_find or browser_snapshot."))
 }
 
 // seek scrolls those documents' grids to the target, and looks again.
@@ -154,6 +196,10 @@ func (p *Page) search(ctx context.Context, target string, hiddenFiles bool) (fin
 			return findings{hidden: reply.Count}, nil
 		}
 		found := findings{count: reply.Count, hidden: reply.Hidden, rank: reply.Rank, why: doc.Render(reply.Why)}
+		found.misnamed, found.restless = reply.Misnamed, !reply.AtRest
+		if reply.Count == 0 && (reply.Misnamed || len(reply.Nearest) > 0) && !doc.IsShown(ctx) {
+			return findings{hidden: reply.Hidden}, nil
+		}
 		if reply.Undrawn {
 			found.undrawn = []*Document{doc}
 		}
@@ -168,6 +214,7 @@ func (p *Page) search(ctx context.Context, target string, hiddenFiles bool) (fin
 	var all findings
 	for _, found := range perFrame {
 		all.why, all.undrawn = cmp.Or(all.why, found.why), append(all.undrawn, found.undrawn...)
+		all.misnamed, all.restless = all.misnamed || found.misnamed, all.restless || found.restless
 		switch {
 		case found.rank > all.rank:
 			found.undrawn = all.undrawn

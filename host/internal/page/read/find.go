@@ -21,7 +21,9 @@ const (
 	// A longer line is cut down to this much on each side of the match.
 	findContext = 200
 	// itemLines is how many lines of a list item are shown on each side of a match.
-	itemLines = 5
+	itemLines = 25
+	// noHeading keeps a match from being read as a part of the section before it.
+	noHeading = "(under no heading)"
 )
 
 var (
@@ -68,7 +70,7 @@ func Find(p *dom.Page, op *session.Op, request broker.Find) (broker.Result, erro
 		if err != nil {
 			return broker.Result{}, err
 		}
-		search := &lineSearch{query: query}
+		search := &lineSearch{query: query, sections: map[*dom.Document]heldLine{}}
 		w.write = search.filter
 		result, err := p.Paged(op, paging.Source{More: func(ctx context.Context, _ int) (string, bool, error) {
 			return w.more(ctx, findStep)
@@ -92,55 +94,127 @@ type heldLine struct {
 	text string
 }
 
+// placedLine is a line with the heading that it is under and, for a row, its table's header.
+type placedLine struct {
+	heldLine
+	section heldLine
+	header  *heldLine
+	number  int
+}
+
 // lineSearch keeps the matching lines of a snapshot, each with its section's heading, its
 // table's header, and the rest of its list item.
 type lineSearch struct {
 	query *regexp.Regexp
-	// section, header and item hold what is not written yet.
-	section, header, item []heldLine
-	// following is how many more lines of this item are written.
-	following int
+	// sections has each document's current heading. A frame without one is in the section around it.
+	sections map[*dom.Document]heldLine
+	last     placedLine
+	// held is the lines of the open items that are not written yet, and starts the number of each item's first line.
+	held   []placedLine
+	starts []int
+	// following is how many more lines are written, while they are in the item at that depth.
+	following, depth int
+	// shown is the heading that was written last, above the one that it is under, and header the table's.
+	shown, above string
+	header       *heldLine
+	found        []string
 }
 
 func (s *lineSearch) filter(doc *dom.Document, lines string) string {
-	var found []string
-	for line := range strings.SplitSeq(lines, "\n") {
-		line, sameItem := strings.CutPrefix(line, script.SameItemMark)
-		line, isHeader := strings.CutPrefix(line, script.HeaderMark)
-		if line == "" || line == frameEnd {
+	s.found = nil
+	for text := range strings.SplitSeq(lines, "\n") {
+		if heading, ok := strings.CutPrefix(text, script.SectionMark); ok {
+			s.sections[doc] = heldLine{doc, heading}
 			continue
 		}
-		if !sameItem {
-			s.item, s.following = s.item[:0], 0
-		}
-		if line[0] != '|' || isHeader {
-			s.header = nil
-		}
-		// A card's own heading comes with the card.
-		isHeading := !sameItem && line[0] == '#' && headingLine().MatchString(line)
-		if isHeading {
-			s.section = nil
-		}
-		at := s.match(line)
-		switch {
-		case at != nil:
-			for _, held := range slices.Concat(s.section, s.header, s.item[max(0, len(s.item)-itemLines):]) {
-				found = append(found, held.Doc.Render(around(held.text, 0, 0)))
-			}
-			s.section, s.header, s.item, s.following = nil, nil, s.item[:0], itemLines
-			found = append(found, doc.Render(around(line, at[0], at[1])))
-		case s.following > 0:
-			s.following--
-			found = append(found, doc.Render(around(line, 0, 0)))
-		case isHeading:
-			s.section = []heldLine{{doc, line}}
-		case isHeader:
-			s.header = []heldLine{{doc, line}}
-		default:
-			s.item = append(s.item, heldLine{doc, line})
+		opening := strings.TrimLeft(text, script.SameItemMark)
+		bare := strings.TrimLeft(opening, script.NewItemMark)
+		if line, isHeader := strings.CutPrefix(bare, script.HeaderMark); line != "" && line != frameEnd {
+			s.take(s.place(heldLine{doc, line}, isHeader), len(text)-len(opening), len(opening)-len(bare))
 		}
 	}
-	return strings.Join(found, "\n")
+	return strings.Join(s.found, "\n")
+}
+
+func (s *lineSearch) place(line heldLine, isHeader bool) placedLine {
+	placed := placedLine{heldLine: line, section: s.last.section, number: s.last.number + 1}
+	if _, known := s.sections[line.Doc]; !known && s.last.Doc == nil {
+		s.sections[line.Doc] = heldLine{}
+	}
+	if section, known := s.sections[line.Doc]; known {
+		placed.section = section
+	}
+	if isHeader {
+		placed.header = &line
+	} else if line.text[0] == '|' {
+		placed.header = s.last.header
+	}
+	s.last = placed
+	return placed
+}
+
+// take is given the next line, with how many items it shares with the one before and how many it opens.
+func (s *lineSearch) take(line placedLine, shared, opened int) {
+	if shared == 0 {
+		s.held = s.held[:0]
+	}
+	s.starts = append(s.starts[:min(shared, len(s.starts))], slices.Repeat([]int{line.number}, opened)...)
+	// A text that is in no item may still have its control on the next line.
+	if shared < s.depth || s.depth == 0 && (opened > 0 || !hasControl(line.text) || isHeading(line.text)) {
+		s.following = 0
+	}
+	at := s.match(line.text)
+	switch {
+	case at != nil:
+		for _, held := range s.held[max(0, len(s.held)-itemLines):] {
+			if held.number >= s.starts[len(s.starts)-1] {
+				s.write(held, 0, 0)
+			}
+		}
+		s.write(line, at[0], at[1])
+		if s.held = s.held[:0]; s.following == 0 || s.depth == 0 || len(s.starts) < s.depth {
+			s.depth = len(s.starts)
+		}
+		if s.following = 0; s.depth > 0 {
+			s.following = itemLines
+		} else if !hasControl(line.text) {
+			s.following = 1
+		}
+	case s.following > 0:
+		s.following--
+		s.write(line, 0, 0)
+	case len(s.starts) > 0:
+		s.held = append(s.held, line)
+	}
+}
+
+func hasControl(line string) bool { return strings.IndexByte(line, script.RefOpen) >= 0 }
+
+func isHeading(line string) bool { return line[0] == '#' && headingLine().MatchString(line) }
+
+func (s *lineSearch) write(line placedLine, start, end int) {
+	add := func(line heldLine, start, end int) {
+		s.found = append(s.found, line.Doc.Render(around(line.text, start, end)))
+	}
+	section := line.section.text
+	switch {
+	case isHeading(line.text):
+		if section != "" && section != s.shown && section != s.above {
+			add(line.section, 0, 0)
+		}
+		s.shown, s.above = line.text, section
+	case section == s.shown:
+	case section == "":
+		s.found, s.shown, s.above = append(s.found, noHeading), "", ""
+	default:
+		add(line.section, 0, 0)
+		s.shown, s.above = section, ""
+	}
+	if line.header != nil && line.header != s.header && *line.header != line.heldLine {
+		add(*line.header, 0, 0)
+	}
+	s.header = line.header
+	add(line.heldLine, start, end)
 }
 
 // match looks in the line as it is written, and then as a person reads it, without roles and quotes.

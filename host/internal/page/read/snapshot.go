@@ -199,6 +199,8 @@ func heading(p *dom.Page, doc *dom.Document, title string) string {
 	state, _ := p.Frame(doc.FrameID)
 	heading := p.Browser().ShowTitle(title) + " " + p.Browser().ShowURL(state.URL)
 	switch {
+	case state.Failed && doc.ParentID == "" && p.AsksSignIn():
+		heading += " (behind an HTTP sign-in, which only the user can give: use browser_handover)"
 	case state.Failed:
 		heading += " (the browser's error page: the address did not load)"
 	case state.MIMEType == "application/pdf":

@@ -35,6 +35,8 @@ func Wait(p *dom.Page, op *session.Op, request broker.Wait) (broker.Result, erro
 		return waitForChange(p, op, request.Target)
 	case request.Text != "":
 		return waitForText(p, op, request.Text, request.Target, true)
+	case request.TargetGoes():
+		return waitUntilGone(p, op, request.Target)
 	case request.Gone != "":
 		return waitForText(p, op, request.Gone, request.Target, false)
 	}
@@ -95,6 +97,21 @@ func waitForElement(p *dom.Page, op *session.Op, target string) (broker.Result, 
 		err = waitTimedOut(pagetext.Quote(target, 80) + " did not appear")
 	}
 	return result, err
+}
+
+func waitUntilGone(p *dom.Page, op *session.Op, target string) (broker.Result, error) {
+	quoted, outcome := pagetext.Quote(target, 80), " is not there, and was not when the wait began"
+	err := watch(p, op, func() (map[*dom.Document]int, bool, error) {
+		shown, err := p.Shows(op.Ctx(), target)
+		if shown {
+			outcome = " is gone"
+		}
+		return nil, err == nil && !shown, err
+	})
+	if session.IsTimeout(err) {
+		return broker.Result{}, waitTimedOut(quoted + " is still there")
+	}
+	return broker.Result{Summary: quoted + outcome}, err
 }
 
 // textSearch is what one document says of a text.
@@ -257,13 +274,17 @@ func waitForDownload(p *dom.Page, op *session.Op) (broker.Result, error) {
 		latest, known = p.NewDownload(op)
 		return latest != nil
 	})
+	if session.IsTimeout(err) && p.WithholdsDownload() {
+		return broker.Result{}, broker.Errorf(broker.Timeout, "the page asked for a download that has not begun: %s.", session.WithheldNote)
+	}
 	// A program that clicks and then waits cannot know whether its click will be quick enough to report the file.
 	if session.IsTimeout(err) && reported != nil {
 		path, err := p.TellDownload(op.Ctx(), op, *reported)
 		return broker.Result{Summary: "downloaded no other file than the last action reported", Body: "download: " + pagetext.Harmless(path)}, err
 	}
 	if session.IsTimeout(err) && known != nil {
-		return broker.Result{}, waitTimedOut("the tab has begun no new download; an earlier result gave that of " + pagetext.Harmless(known.Name))
+		return broker.Result{}, broker.Errorf(broker.Timeout, "the tab has begun no new download; an earlier result gave that of %s. If the page asked for another, %s.",
+			pagetext.Harmless(known.Name), session.WithheldNote)
 	}
 	if session.IsTimeout(err) {
 		return broker.Result{}, waitTimedOut("the tab has begun no download")
@@ -274,7 +295,7 @@ func waitForDownload(p *dom.Page, op *session.Op) (broker.Result, error) {
 	path, err := p.TellDownload(ctx, op, *latest)
 	if session.IsTimeout(err) {
 		err = broker.Errorf(broker.Timeout,
-			"the download of %s is not complete; the browser may be asking the user where to save it. Wait again.", pagetext.Harmless(latest.Name))
+			"the download of %s is not complete; the browser may be asking the user whether or where to save it. Wait again, or use browser_handover.", pagetext.Harmless(latest.Name))
 	}
 	return broker.Result{Summary: "downloaded", Body: "download: " + pagetext.Harmless(path)}, err
 }

@@ -118,6 +118,9 @@ func inScope[T any](ctx context.Context, c *Check, ask func(context.Context, *do
 }
 
 func (c *Check) isThere(ctx context.Context) (bool, error) {
+	if c.wait.TargetGoes() {
+		return c.page.Shows(ctx, c.wait.Target)
+	}
 	found, err := inScope(ctx, c, func(ctx context.Context, doc *dom.Document, scope int) (bool, error) {
 		if scope == script.NoScope {
 			return false, nil

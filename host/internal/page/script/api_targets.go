@@ -17,6 +17,8 @@ type Matches struct {
 	}
 	// Nearest mentions what nearly fits a description that nothing fits.
 	Nearest []string
+	// Misnamed is set when Why says what was meant, and AtRest when the document shows no sign of drawing more.
+	Misnamed, AtRest bool
 	// Undrawn is set when a virtual grid must be scrolled before the answer is sure. Why explains a cell that is not there.
 	Undrawn bool
 	Why     string

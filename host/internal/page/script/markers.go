@@ -7,8 +7,11 @@ const (
 	RefOpen, RefClose = '\x01', '\x02'
 	// FrameOpen and FrameClose enclose the id of a frame whose content belongs there.
 	FrameOpen, FrameClose = "\x04", "\x05"
-	// SameItemMark starts a line that is in the same list item or card as the one before.
-	SameItemMark = "\x06"
+	// SameItemMark starts a line once for each list item or card that it shares with the line before, and NewItemMark follows
+	// once for each that it opens.
+	SameItemMark, NewItemMark = "\x06", "\x0e"
+	// SectionMark starts a line that is not the page's own, and gives the heading which the next ones are under.
+	SectionMark = "\x0f"
 	// HeaderMark starts a row that names its table's columns.
 	HeaderMark = "\x07"
 )

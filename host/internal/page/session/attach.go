@@ -22,6 +22,7 @@ type attachment struct {
 	frames     *frames.Tree
 	dialog     *Dialog
 	crashed    bool
+	asksSignIn bool
 	awake      bool
 	requests   *requestHistory
 	exceptions exceptionHistory

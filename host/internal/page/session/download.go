@@ -15,6 +15,9 @@ const (
 	keptDownloads     = 50
 )
 
+// WithheldNote is for a download that does not begin after another has. The debugger is not told of the browser's question.
+const WithheldNote = "the browser may be asking the user to allow several downloads from this site (browser_handover)"
+
 // Download is one that a tab began. The debugger knows its tab but not its path, and
 // chrome.downloads the reverse, so the two are matched by address and time.
 type Download struct {
@@ -78,6 +81,20 @@ func (t *Tab) downloadBegun(e *cdp.DownloadBegun) {
 	for _, s := range t.subscriptions {
 		s.seen.Downloads = append(s.seen.Downloads, started)
 	}
+}
+
+// HasDownloaded reports whether the tab has begun any download, after which the browser may ask about the next.
+func (t *Tab) HasDownloaded() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.downloads) > 0
+}
+
+// WithholdsDownload reports whether the latest action asked for a further download, which has not begun.
+func (t *Tab) WithholdsDownload() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.downloads) > 0 && len(t.lateDownloads) > 0 && t.lateAction == t.actions
 }
 
 // NewDownload is the latest download that the call's client has not been told of, if any. known is the latest that it has.

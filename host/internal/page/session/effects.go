@@ -124,7 +124,9 @@ func (s *Subscription) Close() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.subscriptions = slices.DeleteFunc(t.subscriptions, func(other *Subscription) bool { return other == s })
-	t.lateDownloads = append(t.lateDownloads, s.awaitedDownloads()...)
+	if awaited := s.awaitedDownloads(); len(awaited) > 0 {
+		t.lateDownloads, t.lateAction = append(t.lateDownloads, awaited...), t.actions
+	}
 	t.lateDownloads = t.lateDownloads[max(0, len(t.lateDownloads)-keptLateDownloads):]
 }
 
@@ -237,6 +239,12 @@ func (s *Subscription) noteNetwork(mainID, sessionID string, event cdp.Event) {
 			s.seen.Count++
 		}
 	}
+}
+
+// AsksSignIn reports whether the main frame's document was answered with a challenge for the browser's own sign-in prompt.
+func (t *Tab) AsksSignIn() (asks bool) {
+	t.inspect(func(a *attachment) { asks = a.asksSignIn })
+	return asks
 }
 
 func asksSignIn(e *cdp.ResponseReceived) bool {

@@ -44,7 +44,13 @@ func (t *Tab) apply(sessionID, method string, params json.RawMessage, event cdp.
 	case *cdp.RequestSent:
 		t.log.Observe(sessionID, method, params, a.frames.SiteOf(e.FrameID))
 		a.requests.sent(RequestKey{sessionID, e.RequestID}, e, t.subscriptions)
+		if e.Type == "Document" && e.FrameID == a.frames.MainID() {
+			a.asksSignIn = false
+		}
 	case *cdp.ResponseReceived:
+		if e.Type == "Document" && e.FrameID == a.frames.MainID() {
+			a.asksSignIn = asksSignIn(e)
+		}
 		t.log.Observe(sessionID, method, params, a.frames.SiteOf(e.FrameID))
 		a.requests.answered(RequestKey{sessionID, e.RequestID}, e)
 	case *cdp.RequestEnded:

@@ -23,6 +23,8 @@ type Call struct {
 	Batch *Batch
 	// ReadOnly is set when the user or the server allows no change.
 	ReadOnly bool
+	// Impatient lets the search for a target end early, where the page has what was probably meant.
+	Impatient bool
 	// Permit refuses what the user has ruled out by now. It is asked before each input.
 	Permit func() error
 	// Announce tells the caller that input is about to be sent.

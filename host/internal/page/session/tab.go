@@ -33,6 +33,8 @@ type Tab struct {
 	downloads []Download
 	// lateDownloads is the addresses that earlier actions asked to download, and that have not begun.
 	lateDownloads []string
+	// lateAction is the last action that left one of those.
+	lateAction int
 	// actions counts the actions begun, and cutShort is the last one if a dialog ended it.
 	actions, cutShort int
 	// actionEnded is when the last one did.

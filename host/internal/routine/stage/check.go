@@ -67,6 +67,9 @@ func (p *play) await(e *event, s template.Step) error {
 	wait := p.checkWait()
 	full := time.Now().Add(cmp.Or(min(time.Duration(wait.TimeoutMs)*time.Millisecond, broker.MaxTimeout), checkTimeout))
 	sought := pagetext.Quote(cmp.Or(wait.Text, wait.Gone, wait.URL, wait.Target), 80)
+	if wait.TargetGoes() {
+		sought = pagetext.Quote(wait.Target, 80)
+	}
 	e.Reason = verdict.Reason{Cause: verdict.CheckNotMet, Step: e.Step, Detail: sought, How: string(row.Loading)}
 	var patience verdict.Patience
 	var until time.Time

@@ -42,8 +42,11 @@ export const REF_CLOSE = "\x%02x";
 export const FRAME_OPEN = "\x%02x";
 export const FRAME_CLOSE = "\x%02x";
 export const SAME_ITEM = "\x%02x";
+export const NEW_ITEM = "\x%02x";
+export const SECTION = "\x%02x";
 export const HEADER = "\x%02x";
-`, string(script.RefOpen), string(script.RefClose), script.FrameOpen, script.FrameClose, script.SameItemMark, script.HeaderMark)
+`, string(script.RefOpen), string(script.RefClose), script.FrameOpen, script.FrameClose, script.SameItemMark,
+		script.NewItemMark, script.SectionMark, script.HeaderMark)
 }
 
 // Compile compiles every module under the folder src.

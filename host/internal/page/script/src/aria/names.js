@@ -1,27 +1,19 @@
 // Accessible names, by the parts of the accname algorithm that sites use.
 
+import { isIllegible, isLigature } from "../dom/legibility.js";
 import { matching } from "../dom/matches.js";
 import { memoized } from "../dom/memo.js";
 import { isSecretField } from "../dom/secrets.js";
 import { tidy } from "../dom/text.js";
 import { childrenOf, rootOf } from "../dom/tree.js";
-import { isRendered } from "../dom/visibility.js";
+import { hidesText, isRendered, SHOWN, visibilityInPage } from "../dom/visibility.js";
 import { isDrawnSelect, nativeSelectBehind, shownValue } from "./field.js";
 import { CONTROL_SELECTOR, controlRole, NAMED_BY_CONTENT, statedRole } from "./roles.js";
 
 const MAX_DEPTH = 40;
 const MAX_LENGTH = 2000;
-const LONGEST_HINT = 30;
 const NESTED_GROUPS = new Set(["group", "menu", "listbox", "tree"]);
 const LABELLED_FROM_BEFORE = "select,textarea,input:not([type=checkbox],[type=radio],[type=button],[type=submit])";
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ion|[a-z]*icon|ico|lucide|ti|ri)[-_]+([a-z][\w-]*)/g;
-const ICON_STYLE = /^(?:solid|regular|light|brands|fw|lg|sm|xs|\d+x|spin|button|btn|only)$/;
-
-const STATE_CLASS =
-  /(?:^|[-_])(on|off|open|active|current|focus|hover|(?:un)?(?:select|check|press|starr|flagg|mark|pinn|lik|lock|fill|expand|collaps|open|clos|toggl|focus|hover)ed)$/;
-
-/** @type {WeakMap<Element, string>} An icon keeps the class that first named it, whichever others come and go. */
-const classNames = new WeakMap();
 
 /**
  * @param {Element} element
@@ -211,14 +203,28 @@ export function contentText(element) {
 function gather(element, named, depth) {
   // Most links and buttons hold one text and nothing else.
   const only = /^(a|button)$/.test(element.localName) && !element.firstElementChild && element.textContent;
-  if (only && only.length < MAX_LENGTH && /\S/.test(only)) return only;
+  if (only && only.length < MAX_LENGTH && /\S/.test(only)) return isLigature(only, element) ? "" : only;
   let text = "";
   for (const node of childrenOf(element)) {
-    if (node instanceof Text) text += node.substringData(0, MAX_LENGTH);
+    if (node instanceof Text) text += wordsOf(node, element, named);
     else if (node instanceof Element && node !== named && depth < MAX_DEPTH) text += contribution(node, named, depth);
     if (text.length > MAX_LENGTH * 4) break;
   }
   return /\S/.test(text) ? text : text + generatedText(element);
+}
+
+/**
+ * A control may be named by text for screen readers, but a message is only what shows.
+ * @param {Text} node
+ * @param {Element} parent
+ * @param {Element} named
+ */
+function wordsOf(node, parent, named) {
+  const text = node.substringData(0, MAX_LENGTH);
+  if (isLigature(text, parent)) return " ";
+  if (named.role !== "status" && named.role !== "alert") return text;
+  const style = getComputedStyle(parent);
+  return hidesText(style) || visibilityInPage(parent) !== SHOWN || isIllegible(node, parent, style) ? " " : text;
 }
 
 /**
@@ -244,73 +250,21 @@ function contribution(element, named, depth) {
   const own = tidy(element.getAttribute("aria-label")) || nativeName(element);
   // An icon's description often repeats the text beside it.
   if (own) return element.localName === "img" && tidy(named.textContent) === own ? " " : ` ${own} `;
-  const text = gather(element, named, depth + 1) || tidy(element.getAttribute("title"));
+  const content = gather(element, named, depth + 1);
+  const text = content.trim() ? content : tidy(element.getAttribute("title")) || content;
   if ((tag === "del" || tag === "s") && text.trim()) return ` ~~${text.trim()}~~ `;
   return display === "inline" || display === "contents" ? text : ` ${text} `;
 }
 
-/** @param {Element} element */
-function generatedText(element) {
+/**
+ * @param {Element} element
+ * @param {boolean} [icons] give the words that an icon font draws as pictures, in place of the others
+ */
+export function generatedText(element, icons = false) {
   let text = "";
   for (const pseudo of ["::before", "::after"]) {
-    text += /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? "";
+    const words = /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? "";
+    if (isLigature(words, element, pseudo) === icons) text += words;
   }
   return text;
-}
-
-/**
- * A word for a control whose name has no letters: its tooltip or its icon.
- * @param {Element} element
- */
-export function iconOf(element) {
-  for (const attribute of ["data-tooltip", "data-original-title", "data-title", "data-placeholder"]) {
-    const tooltip = tidy(element.getAttribute(attribute));
-    if (tooltip) return tooltip;
-  }
-  const title = tidy(element.getAttribute("title"));
-  if (/\p{L}/u.test(title) && title !== tidy(element.textContent)) return title;
-  const parts = element.firstElementChild ? [...element.querySelectorAll("i,span,svg,use,img")].slice(0, 5) : [];
-  for (const part of [element, ...parts]) {
-    for (const [, icon] of (part.getAttribute("class") ?? "").matchAll(ICON_CLASS)) {
-      if (!ICON_STYLE.test(icon)) return icon;
-    }
-    if (part === element) continue;
-    // An icon font that draws words, such as "delete", hides them from the name.
-    const word = part.ariaHidden === "true" ? tidy(part.textContent) : "";
-    if (word && word.length <= LONGEST_HINT) return word;
-    const file = part.getAttribute("href") ?? part.getAttribute("src");
-    const picture = file && !file.startsWith("data:") && /([a-z][\w-]{1,30})(?:\.\w+)?$/i.exec(file)?.[1];
-    if (picture) return picture;
-  }
-  return "";
-}
-
-/**
- * What its author calls a control that has neither a name nor an icon. A field's class tells only how it looks.
- * @param {Element} element
- * @param {boolean} isField
- */
-export function authorsNameOf(element, isField) {
-  const own = ["name", "data-testid", "id"].map((attribute) => tidy(element.getAttribute(attribute))).find(Boolean);
-  const classes = isField ? [] : [...element.classList];
-  // An id that was made for one row says less than the class that all rows share.
-  if (classes.length === 0 || (own && !/\d|[a-z]{9}[A-Z]/.test(own))) return (own ?? "").slice(0, LONGEST_HINT);
-  let name = classNames.get(element);
-  if (!name || !classes.includes(name)) {
-    const lasting = classes.filter((each) => !STATE_CLASS.test(each));
-    name = (lasting.length > 0 ? lasting : classes).reduce((a, b) => (b.length > a.length ? b : a), "");
-    classNames.set(element, name);
-  }
-  return name.slice(0, LONGEST_HINT);
-}
-
-/**
- * The classes that say what state an icon is in, such as a star that is on.
- * @param {Element} icon
- */
-export function iconState(icon) {
-  const classes = [...icon.classList, ...(icon.firstElementChild?.classList ?? [])];
-  return [
-    ...new Set(classes.flatMap((name) => (/focus|hover/.test(name) ? [] : (STATE_CLASS.exec(name)?.[1] ?? [])))),
-  ].join(" ");
 }

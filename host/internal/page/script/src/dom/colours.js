@@ -29,6 +29,24 @@ function channelsOf(colour) {
   return /^rgba?\((\d+), (\d+), (\d+)/.exec(colour)?.slice(1).map(Number) ?? [];
 }
 
+const LEAST_CONTRAST = 8;
+let lastPair = { ink: "", ground: "", indistinct: false };
+
+/**
+ * Whether ink of one colour leaves no mark that an eye can find on the other. A walk asks about one pair for long runs.
+ * @param {string} ink
+ * @param {string} ground
+ */
+export function isIndistinct(ink, ground) {
+  if (ink !== lastPair.ink || ground !== lastPair.ground) {
+    const [over, under] = [channelsOf(ink), channelsOf(ground)];
+    const comparable = over.length > 0 && under.length > 0;
+    const apart = comparable ? Math.max(...over.map((channel, at) => Math.abs(channel - under[at]))) : 255;
+    lastPair = { ink, ground, indistinct: ink === ground || apart * alphaOf(ink) <= LEAST_CONTRAST };
+  }
+  return lastPair.indistinct;
+}
+
 /**
  * Whether text of this colour is a hint: mostly transparent, or a grey that stands out on neither white nor black.
  * @param {string} colour

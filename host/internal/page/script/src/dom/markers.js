@@ -4,4 +4,6 @@ export const REF_CLOSE = "\x02";
 export const FRAME_OPEN = "\x04";
 export const FRAME_CLOSE = "\x05";
 export const SAME_ITEM = "\x06";
+export const NEW_ITEM = "\x0e";
+export const SECTION = "\x0f";
 export const HEADER = "\x07";

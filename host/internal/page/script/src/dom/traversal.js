@@ -1,5 +1,7 @@
 import { isClobbered, isForm, memberOf } from "./clobbered-forms.js";
 import { Failure } from "./failure.js";
+import { groundOf, isIllegible, isLigature, ownGround } from "./legibility.js";
+import { MarkupKind } from "./markup-kinds.js";
 import { isHighSurrogate } from "./text.js";
 import { parentOf, shadowOf } from "./tree.js";
 import { GONE, hidesText, isRendered, SHOWN, visibilityInPage, visibilityOf } from "./visibility.js";
@@ -18,6 +20,8 @@ import { GONE, hidesText, isRendered, SHOWN, visibilityInPage, visibilityOf } fr
  * @property {number} index
  * @property {Node | null} last
  * @property {Node | null} next
+ * @property {MarkupKind} kind
+ * @property {string} ground the colour behind its text, once that is needed
  */
 
 const NEVER_RENDERED = new Set("script style noscript template head title desc defs metadata symbol area".split(" "));
@@ -39,6 +43,7 @@ export class Traversal {
     this.longText = null;
     this.textOffset = 0;
     this.visited = 0;
+    this.rootKind = new MarkupKind();
   }
 
   /**
@@ -152,7 +157,9 @@ export class Traversal {
     if (NEVER_RENDERED.has(tag)) return;
     const style = getComputedStyle(element);
     const display = style.display;
-    const sight = inherited === GONE ? GONE : visibilityOf(element, style, display, inherited);
+    const kind = (this.stack.at(-1)?.kind ?? this.rootKind).meet(element);
+    const sight = inherited === GONE ? GONE : visibilityOf(element, style, display, inherited, kind.isFamiliar());
+    if (sight !== inherited) kind.suspect = true;
     if (sight === GONE) {
       this.hidden(element);
       return;
@@ -161,7 +168,20 @@ export class Traversal {
     if (state === null) return;
     const container = shadowOf(element) ?? element;
     /** @type {Level<State>} */
-    const level = { element, style, display, sight, state, container, list: null, index: 0, last: null, next: null };
+    const level = {
+      element,
+      style,
+      display,
+      sight,
+      state,
+      container,
+      list: null,
+      index: 0,
+      last: null,
+      next: null,
+      kind,
+      ground: "",
+    };
     level.list = fixedChildren(element, tag, style, display) ?? this.choose(level);
     level.next = level.list ? (level.list[0] ?? null) : container.firstChild;
     this.stack.push(level);
@@ -191,6 +211,8 @@ export class Traversal {
       index: 0,
       last: null,
       next: list[0] ?? null,
+      kind: new MarkupKind(),
+      ground: "",
     });
   }
 
@@ -201,13 +223,35 @@ export class Traversal {
   openText(node, level) {
     if (level.sight !== SHOWN) return;
     const data = node.length > TEXT_SLICE ? null : node.data;
-    if (data?.trim() !== "" && hidesText(level.style) && !isScaledText(level.element)) return;
+    if (data?.trim() !== "") {
+      const { element, style, kind } = level;
+      if (hidesText(style) && !isScaledText(element)) return;
+      if (!kind.isFamiliar() && isIllegible(node, element, style, this.ground())) {
+        kind.suspect = true;
+        return;
+      }
+      // An icon that stands alone may be all that a cell says.
+      if (data && isLigature(data, element) && parentOf(element)?.textContent?.trim() !== data.trim()) return;
+    }
     if (data !== null) {
       this.text(data, node, level);
       return;
     }
     this.longText = node;
     this.textOffset = 0;
+  }
+
+  /** The colour behind the innermost open element. */
+  ground() {
+    const stack = this.stack;
+    let known = stack.length - 1;
+    for (; known >= 0; known--) {
+      stack[known].ground ||= ownGround(stack[known].style);
+      if (stack[known].ground) break;
+    }
+    const ground = known < 0 ? groundOf(parentOf(stack[0].element)) : stack[known].ground;
+    for (let depth = known + 1; depth < stack.length; depth++) stack[depth].ground = ground;
+    return ground;
   }
 
   /**

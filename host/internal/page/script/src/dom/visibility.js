@@ -9,6 +9,9 @@ export const FAINT = 1;
 export const CLIPPED = 2;
 export const GONE = 3;
 
+/** Below this opacity nothing shows. */
+export const FAINTEST = 0.04;
+
 const FIELDS = new Set(["input", "textarea", "select"]);
 const IN_FLOW = new Set(["inline", "inline-block", "inline-flex", "table-row", "table-cell"]);
 const SMALLEST_TEXT = 2;
@@ -20,16 +23,22 @@ const FAR_OFF_SCREEN = -999;
  * @param {CSSStyleDeclaration} style
  * @param {string} display
  * @param {number} inherited
+ * @param {boolean} [unclipped] it is known to have no clip-path that hides it
  */
-export function visibilityOf(element, style, display, inherited) {
+export function visibilityOf(element, style, display, inherited, unclipped = false) {
   if (display === "none") return GONE;
   if (display === "contents") return inherited;
   // Each read of a style counts in a walk, and an element out of the flow would have become a block.
   const position = IN_FLOW.has(display) ? "static" : style.position;
   let sight = inherited === CLIPPED && escapesClipping(element, position) ? SHOWN : inherited;
   if (sight === CLIPPED && position === "absolute" && isEditorProxy(element)) return FAINT;
-  if (style.opacity === "0") {
-    if (style.pointerEvents === "none" && !FIELDS.has(element.localName)) return GONE;
+  const opacity = style.opacity;
+  if (opacity !== "1" && Number(opacity) < FAINTEST) {
+    if (opacity === "0" && style.pointerEvents === "none" && !FIELDS.has(element.localName)) return GONE;
+    if (!isComingIn(element, "opacity", opacity)) sight = Math.max(sight, FAINT);
+  }
+  const clip = unclipped ? "none" : style.clipPath;
+  if (clip !== "none" && leavesNothing(clip, element) && !isComingIn(element, "clipPath", clip)) {
     sight = Math.max(sight, FAINT);
   }
   if (position === "absolute" || position === "fixed") {
@@ -52,13 +61,46 @@ export function visibilityOf(element, style, display, inherited) {
 }
 
 /**
+ * Whether an animation is about to take the property away from the value that hides the element.
+ * @param {Element} element
+ * @param {string} property
+ * @param {string} value
+ */
+function isComingIn(element, property, value) {
+  return element.getAnimations().some(({ playState, effect }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
+    const last = effect.getKeyframes().at(-1)?.[property];
+    return last !== undefined && last !== value && last !== "0";
+  });
+}
+
+/**
+ * @param {string} clip a computed clip-path
+ * @param {Element} element
+ */
+function leavesNothing(clip, element) {
+  const [, shape, lengths] = /^(inset|circle|ellipse|polygon)\(([^()]*)\)/.exec(clip) ?? [];
+  if (!shape) return false;
+  if (shape === "polygon") {
+    const points = lengths.split(", ").map((point) => point.replace(/\b0%/g, "0px").split(" "));
+    return [0, 1].some((axis) => points.every((point) => point[axis] === points[0][axis]));
+  }
+  if (shape !== "inset") return Number.parseFloat(lengths) === 0;
+  const [top, right = top, bottom = top, left = right] = lengths.split(" round ")[0].split(" ");
+  const { width, height } = element.getBoundingClientRect();
+  /** @type {(length: string, size: number) => number} */
+  const share = (length, size) => Number.parseFloat(length) / (length.endsWith("%") ? 100 : size || 1);
+  return share(top, height) + share(bottom, height) >= 1 || share(left, width) + share(right, width) >= 1;
+}
+
+/**
  * Screen-reader text is put far away or clipped to nothing, and a closed drawer waits beside the viewport.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {string} position
  */
 function sightOfPlaced(element, style, position) {
-  if (/^rect\([01]px, [01]px,/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return FAINT;
+  if (/^rect\([01]px, [01]px,/.test(style.clip)) return FAINT;
   if (position === "fixed" && element instanceof HTMLElement && !element.offsetParent) {
     const box = element.getBoundingClientRect();
     const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;

@@ -8,7 +8,7 @@ import { elementOf, liveElement } from "../track/identity.js";
 import { finiteAnimations } from "../track/motion.js";
 import { mutationListeners } from "../track/mutations.js";
 import { Board } from "./board.js";
-import { isOfKind, kindOf, looksLikeItem, possibleItems, slotFor, wordsOf } from "./lists.js";
+import { isOfKind, kindOf, looksLikeItem, possibleItems, slotAround, slotFor, wordsOf } from "./lists.js";
 
 /** @typedef {import("./lists.js").Slot} Slot */
 
@@ -33,6 +33,10 @@ class Drag {
     this.to = to;
     this.position = position;
     this.grip = handle.getBoundingClientRect();
+    this.handle = handle;
+    this.words = wordsOf(handle);
+    this.destination = to && slotAround(to, handle);
+    this.wasThere = this.isThere();
     this.candidates = possibleItems(handle).map((item) => ({
       item,
       kind: kindOf(item),
@@ -158,8 +162,28 @@ class Drag {
     return item.isConnected && isRendered(item) ? item : null;
   }
 
-  /** @returns {{where: string, elsewhere?: boolean}} */
+  /** Whether the destination holds what was grabbed, shows its words, or lies under it. */
+  isThere() {
+    const { destination: to, handle, words } = this;
+    if (!to?.isConnected) return false;
+    const says = (/** @type {Element} */ part) => wordsOf(part) === words && isRendered(part);
+    if (contains(to, handle) || (/[\p{L}\p{N}]/u.test(words) && [to, ...queryAll(to, "*")].some(says))) return true;
+    const { x, y, width, height } = handle.getBoundingClientRect();
+    return isRendered(handle) && overlaps(new DOMRect(x + width / 2, y + height / 2), to);
+  }
+
+  /**
+   * What looks like a list may be plain slots, which take a thing in and keep their own order.
+   * @returns {{where: string, elsewhere?: boolean}}
+   */
   outcome() {
+    const inList = this.placeInList();
+    const arrived = !/before|after/.test(this.position) && !this.wasThere && this.isThere();
+    return arrived && (inList.elsewhere || inList.unmoved) ? { where: "it is there now" } : inList;
+  }
+
+  /** @returns {{where: string, elsewhere?: boolean, unmoved?: boolean}} */
+  placeInList() {
     const { slot, source, to } = this;
     const item = this.findItem();
     if (!source || !item) return { where: source && to ? "it is no longer shown" : "" };
@@ -187,7 +211,7 @@ class Drag {
     if (!to) return { where: stayed ? "" : `it is now ${placeOf(item, siblings, !atHome)}` };
     if (!slot)
       return stayed
-        ? { where: "it has not moved" }
+        ? { where: "it has not moved", unmoved: true }
         : { where: `it is now ${placeOf(item, siblings, true)}`, elsewhere: !contains(parentOf(to) ?? to, item) };
     const neighbour = slot.gap > 0 ? [siblings[index - 1], slot.gap - 1] : [siblings[index + 1], 0];
     const besideIt = neighbour[0] instanceof Element && wordsOf(neighbour[0]) === this.peerWords[Number(neighbour[1])];

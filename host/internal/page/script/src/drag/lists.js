@@ -62,6 +62,17 @@ export function looksLikeItem(element) {
 }
 
 /**
+ * A thing that is alone of its kind in its box stands for that box.
+ * @param {Element} to
+ * @param {Element} dragged
+ */
+export function slotAround(to, dragged) {
+  const box = to.parentElement;
+  const alike = [...(box?.children ?? [])].filter((child) => isOfKind(child, kindOf(dragged)));
+  return box && alike.length === 1 && alike[0] === to && !contains(box, dragged) ? box : to;
+}
+
+/**
  * Where in which list an item is asked to go, or null if `to` is no list, nor an item or a heading of one.
  * @param {{item: Element, kind: Kind, home: Element, order: Element[]}} source order is its home's children before the drag
  * @param {Element} to

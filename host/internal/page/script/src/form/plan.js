@@ -12,9 +12,9 @@ import { tidy } from "../dom/text.js";
 import { closest, isFrame, isSmall, parentOf, queryAll } from "../dom/tree.js";
 import { isRendered, SHOWN, visibilityInPage } from "../dom/visibility.js";
 import { ARROW } from "../dom/words.js";
+import { disabledFailure } from "../input/disabled.js";
 import { checkWritable, editableAround, editableFor, isTextField, mayUnlockOnFocus } from "../input/editable.js";
 import { badValue, valueFor } from "../input/values.js";
-import { mention } from "../snapshot/controls.js";
 import { formatIn, isImpossibleDay, parseDay, parseRange } from "../value/dates.js";
 import { openListOf } from "../widgets/choose.js";
 import { fieldsIn } from "../widgets/field.js";
@@ -134,7 +134,7 @@ export function wayFor(field, given) {
   const behind = parseDay(given) && inputBehind(field);
   if (behind && widgetFor(behind, given) === "date") return { how: "date", field: behind, unseen: true };
   const widget = widgetFor(field, given);
-  if (widget && isDisabled(field)) throw new Failure("not_actionable", `${mention(field)} is disabled.`);
+  if (widget && isDisabled(field)) throw disabledFailure(field);
   // A list that is open may cover its own field.
   return widget
     ? { how: widget, unseen: widget === "choose" && field.ariaExpanded === "true" }

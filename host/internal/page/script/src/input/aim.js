@@ -14,6 +14,7 @@ import { isEditorProxy, isPageBox, isRendered, isVisible, SHOWN, visibilityInPag
 import { controlAround, isStoodInFor, mention, repeatedChild } from "../snapshot/controls.js";
 import { elementOf, idOf } from "../track/identity.js";
 import { isStill } from "../track/motion.js";
+import { disabledFailure } from "./disabled.js";
 import { isTextField } from "./editable.js";
 
 /** @typedef {import("../dom/geometry.js").Point} Point */
@@ -38,7 +39,7 @@ export async function aim(id, needs) {
   const surfaces = surfacesOf(element);
   if (surfaces.length === 0) throw refusal("is not visible. Open or hover what shows it first.");
   if (needs.enabled && (isDisabled(element) || isDisabled(controlAround(element) ?? element))) {
-    throw refusal("is disabled. Do what the page needs first.");
+    throw disabledFailure(element);
   }
   // A frame's own viewport says nothing of what covers it further out, so the host gets a choice.
   const wanted = window === window.top ? 1 : SPOTS.length;
@@ -65,7 +66,8 @@ export async function aim(id, needs) {
     };
   }
   if (!found?.cover) throw refusal("is outside the viewport, and scrolling does not bring it in.");
-  if (contains(found.cover, element)) throw refusal("does not take the mouse: the page has made it inert.");
+  if (contains(found.cover, element))
+    throw disabledFailure(element, "does not take the mouse: the page has made it inert");
   throw refusal(`is covered by ${mention(coverAround(found.cover, element))}. Close or move that first.`);
 }
 

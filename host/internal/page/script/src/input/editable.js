@@ -6,6 +6,7 @@ import { closest, focusedElement, queryAll } from "../dom/tree.js";
 import { isRendered, SHOWN, visibilityInPage } from "../dom/visibility.js";
 import { mention } from "../snapshot/controls.js";
 import { catchesKeysOfGrid } from "../table/selection.js";
+import { disabledFailure } from "./disabled.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
 
@@ -101,7 +102,7 @@ export function mayUnlockOnFocus(editable) {
 
 /** @param {Element} editable */
 export function checkWritable(editable) {
-  if (isDisabled(editable)) throw new Failure("not_actionable", `${mention(editable)} is disabled.`);
+  if (isDisabled(editable)) throw disabledFailure(editable);
   if (editable.hasAttribute("readonly") || editable.getAttribute("aria-readonly") === "true") {
     throw new Failure("not_actionable", `${mention(editable)} is read-only. Click it, in case that opens a picker.`, {
       final: true,

@@ -1,11 +1,11 @@
 // Gives files to an input or a drop zone where the browser will not read them from disk for us.
 
 import { controlRole, isDisabled } from "../aria/roles.js";
-import { Failure } from "../dom/failure.js";
 import { contains, elementAt, queryAll } from "../dom/tree.js";
 import { isPageBox } from "../dom/visibility.js";
 import { mention } from "../snapshot/controls.js";
 import { elementOf, idOf } from "../track/identity.js";
+import { disabledFailure } from "./disabled.js";
 
 /** @type {Blob[]} */
 let pieces = [];
@@ -21,7 +21,7 @@ export function route(id) {
   const labelled = target instanceof HTMLLabelElement ? target.control : null;
   const inner = isPageBox(target) ? [] : queryAll(target, "input[type=file]");
   const input = [target, labelled, inner.length === 1 ? inner[0] : null].find(isFileInput);
-  if (input && isDisabled(input)) throw new Failure("not_actionable", `${mention(input)} is disabled.`);
+  if (input && isDisabled(input)) throw disabledFailure(input);
   return {
     mention: mention(target),
     input: input ? idOf(input) : 0,

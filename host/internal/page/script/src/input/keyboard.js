@@ -12,6 +12,7 @@ import { fieldsInCell, gridCellAround, isSelected, selectedBeside } from "../tab
 import { elementOf, idOf, watchedElement } from "../track/identity.js";
 import { spellings } from "../value/meaning.js";
 import { nextBox } from "./code-boxes.js";
+import { disabledFailure } from "./disabled.js";
 import {
   catchesKeys,
   checkWritable,
@@ -204,6 +205,7 @@ async function focus(element) {
   if (element === document.body && before instanceof HTMLElement) before.blur();
   element.focus({ preventScroll: true });
   await new Promise((resolve) => setTimeout(resolve));
+  if (element.isConnected && isDisabled(element)) throw disabledFailure(element, "was disabled on getting the focus");
   const focused = focusedOrBody();
   // A placeholder field may give way to the real one, which was not there before.
   const handedOver = !isRendered(element) && editableAround(focused);

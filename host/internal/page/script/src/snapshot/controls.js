@@ -3,7 +3,8 @@
 import { chosenState, isBoldRow, swatchColour } from "../aria/appearance.js";
 import { captionOf } from "../aria/caption.js";
 import { FIELDS, isDrawnSelect, nativeSelectBehind, shownValue } from "../aria/field.js";
-import { authorsNameOf, contentText, iconOf, iconState, labelsOf, nameOf } from "../aria/names.js";
+import { authorsNameOf, iconOf, iconState, shapeOf } from "../aria/icons.js";
+import { contentText, labelsOf, nameOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole, isDisabled, isEditingHost, statedRole } from "../aria/roles.js";
 import { isSecretField } from "../dom/secrets.js";
 import { quote, shorten, tidy } from "../dom/text.js";
@@ -13,6 +14,7 @@ import { refMark } from "../track/identity.js";
 
 const OPTIONS_SHOWN = 8;
 const BRIEF_NAME = 60;
+const PRESSED = /button|link|clickable|menuitem|tab/;
 const LETTERS = /\p{L}/u;
 const WORDS = /[\p{L}\p{N}]/u;
 
@@ -44,12 +46,35 @@ export function controlText(element, role, name) {
  * @param {string} name
  */
 export function hintOf(element, role, name) {
-  const isField = !/button|link|clickable|menuitem|tab/.test(role);
+  const purpose = purposeOf(element, role, name);
+  if (!PRESSED.test(role) || WORDS.test(name) || chosenState(element)) return purpose;
+  const state = iconState(element);
+  return purpose.endsWith(state) ? purpose : `${purpose} ${state}`.trim();
+}
+
+/**
+ * The part of a hint that stays when the control is toggled.
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} name
+ */
+export function purposeOf(element, role, name) {
   const icon = iconOf(element);
-  if (role.endsWith("cell") || WORDS.test(name)) return icon;
-  const hint = icon || swatchColour(element) || (name ? "" : authorsNameOf(element, isField));
-  const state = isField || chosenState(element) ? "" : iconState(element);
-  return hint.endsWith(state) ? hint : `${hint} ${state}`.trim();
+  if (icon || role.endsWith("cell") || WORDS.test(name)) return icon;
+  const shape = shapeOf(element);
+  const authors = () => (name ? "" : authorsNameOf(element, !PRESSED.test(role)));
+  return shape ? `${shape} ${authors()}`.trim() : swatchColour(element) || authors();
+}
+
+/**
+ * A mention that tells a nameless control from others in a list of them.
+ * @param {Element} element
+ */
+export function mentionWithHint(element) {
+  const role = controlRole(element) || "clickable";
+  const name = nameOf(element, role);
+  const hint = LETTERS.test(name) || !PRESSED.test(role) ? "" : hintOf(element, role, name);
+  return mention(element) + (hint ? ` (${hint})` : "");
 }
 
 /**

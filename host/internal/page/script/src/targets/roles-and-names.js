@@ -1,10 +1,13 @@
 // Finds elements by the role and name that a snapshot prints for them.
+
 import { captionOf } from "../aria/caption.js";
 import { clickability } from "../aria/clickable.js";
 import { FIELDS, isInnerToggle } from "../aria/field.js";
-import { contentText, iconOf, nameOf } from "../aria/names.js";
+import { iconOf, shapeOf } from "../aria/icons.js";
+import { contentText, nameOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole } from "../aria/roles.js";
 import { fold } from "../dom/text.js";
+import { hintOf, purposeOf } from "../snapshot/controls.js";
 import { DIALOG } from "../track/captions.js";
 
 /** @type {Record<string, string>} What is printed with a role, and is no control. */
@@ -50,6 +53,20 @@ export function namesOf(element, role) {
 }
 
 /**
+ * Its names, and the hint that a snapshot prints for it, with and without its state.
+ * @param {Element} element
+ * @param {string} role
+ */
+export function allNamesOf(element, role) {
+  if (role !== "clickable" && !controlRole(element)) return namesOf(element, role);
+  const name = nameOf(element, role);
+  if (/\p{L}/u.test(name)) return [name];
+  const shape = shapeOf(element);
+  const hints = [purposeOf(element, role, name), hintOf(element, role, name), shape, shape.replace(/ #\w+$/, "")];
+  return [name, ...hints].filter(Boolean);
+}
+
+/**
  * A name without the counter, access key, asterisk or colon at its end.
  * @param {string} name
  */
@@ -75,7 +92,7 @@ export function hasCaption(element, wanted) {
  */
 export function hasName(element, role, wanted) {
   const cut = wanted.length > 40 && wanted.endsWith("…");
-  return namesOf(element, role)
+  return allNamesOf(element, role)
     .map(fold)
     .some((name) => name === wanted || plainName(name) === wanted || (cut && name.startsWith(wanted.slice(0, -1))));
 }

@@ -3,7 +3,7 @@
 import { captionedBy } from "../aria/caption.js";
 import { drawnSelectFor, FIELDS } from "../aria/field.js";
 import { contentText, nameOf } from "../aria/names.js";
-import { CONTROL_SELECTOR, controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
+import { controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
 import { nextFrame } from "../dom/clock.js";
 import { ownerOf } from "../dom/frames.js";
 import { openModal } from "../dom/modal.js";
@@ -11,7 +11,7 @@ import { select } from "../dom/selectors.js";
 import { fold } from "../dom/text.js";
 import { closest, contains, elementAt, parentOf, rootsIn } from "../dom/tree.js";
 import { CLIPPED, isRendered, isVisible, SHOWN, visibilityInPage } from "../dom/visibility.js";
-import { controlAround, isStoodInFor, mention } from "../snapshot/controls.js";
+import { controlAround, isStoodInFor, mention, mentionWithHint } from "../snapshot/controls.js";
 import { canvasAround } from "../table/parts.js";
 import { isCopied } from "../table/split.js";
 import { POPUP } from "../track/captions.js";
@@ -19,6 +19,7 @@ import { besideOf, elementOf, idOf } from "../track/identity.js";
 import { currentMoment } from "../track/moment.js";
 import { nextChange, version } from "../track/mutations.js";
 import { cellNameOf, cellsNamed, hasColumn, partsOfRows, whyNoCell } from "./cells.js";
+import { closedListAdvice, isAtRest, nearestTo } from "./nearest.js";
 import { hasCaption, hasName, withRole } from "./roles-and-names.js";
 import { boxesWith, narrow } from "./scopes.js";
 import { pendingSearches } from "./seek.js";
@@ -50,16 +51,23 @@ export function search(target, hiddenFiles) {
   const cellName = typeof target === "string" ? null : cellNameOf(target);
   const { matches, rank } = best(candidates, text, hiddenFiles);
   const unsure = typeof target !== "string" && (cellName !== null || matches.length === 0 || Boolean(target.row));
+  const missing = matches.length === 0;
+  const sought = typeof target === "string" ? { name: text ?? "", role: "" } : target;
+  const noCell = cellName && missing && cellsNamed(cellName).length === 0 ? whyNoCell(cellName) : "";
+  const advice = missing ? closedListAdvice(candidates, /^(option)?$/.test(sought.role) ? sought.name : "") : "";
   return {
     rank,
     undrawn: unsure && pendingSearches(target).length > 0,
-    why: cellName && matches.length === 0 && cellsNamed(cellName).length === 0 ? whyNoCell(cellName) : "",
-    nearest: matches.length === 0 && typeof target !== "string" ? nearestTo(target) : [],
+    why: noCell || advice,
+    nearest: missing && !advice ? nearestTo(sought).slice(0, LISTED).map(mentionWithHint) : [],
+    misnamed: advice !== "",
+    atRest: missing && isAtRest(),
     count: matches.length,
     hidden: matches.length === 0 ? candidates.length : 0,
-    matches: matches
-      .slice(0, LISTED)
-      .map((element) => ({ id: idOf(element), mention: mention(element) + besideOf(element) })),
+    matches: matches.slice(0, LISTED).map((element) => ({
+      id: idOf(element),
+      mention: (matches.length > 1 ? mentionWithHint(element) : mention(element)) + besideOf(element),
+    })),
   };
 }
 
@@ -97,23 +105,11 @@ export function described(target, roots) {
   const captioned = inScope(all.filter((one) => isRendered(one) && hasCaption(one, wanted)));
   if (!NAMED_BY_CONTENT.has(role) || captioned.length > 0) return [...new Set([...named, ...captioned])];
   // A person, and a row in a snapshot, call a control by the words on it and not by its label for screen readers.
-  const shows = (/** @type {Element} */ one) => one.hasAttribute("aria-label") && fold(contentText(one)) === wanted;
+  const shows = (/** @type {Element} */ one) =>
+    one.hasAttribute("aria-label")
+      ? fold(contentText(one)) === wanted
+      : squeeze(fold(one.textContent)) === squeeze(wanted) && fold(shownText(one)) !== "";
   return [...new Set([...named, ...inScope(all.filter(shows))])];
-}
-
-/**
- * Controls with the name in part, or with another role. They are offered, and never acted on.
- * @param {Described} target
- */
-function nearestTo({ name, in: places }) {
-  const wanted = fold(name);
-  if (!wanted) return [];
-  const roots = rootsIn(document);
-  let near = roots
-    .flatMap((root) => [...root.querySelectorAll(CONTROL_SELECTOR)])
-    .filter((control) => fold(nameOf(control, controlRole(control))).includes(wanted));
-  for (const words of places ?? []) near = narrow(near, words, roots);
-  return near.slice(0, CHECKED).filter(isVisible).slice(0, LISTED).map(mention);
 }
 
 /**

@@ -1,6 +1,7 @@
 // An element as a person would describe it: its role and name, and what tells its place apart.
 import { clickability } from "../aria/clickable.js";
-import { iconOf, nameOf, statedName } from "../aria/names.js";
+import { iconOf } from "../aria/icons.js";
+import { nameOf, statedName } from "../aria/names.js";
 import { controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
 import { tidy } from "../dom/text.js";
 import { parentOf } from "../dom/tree.js";

@@ -4,6 +4,7 @@ import { isDisabled } from "../aria/roles.js";
 import { Failure } from "../dom/failure.js";
 import { fold, quote, tidy } from "../dom/text.js";
 import { SHOWN, visibilityInPage } from "../dom/visibility.js";
+import { disabledFailure } from "../input/disabled.js";
 import { mention } from "../snapshot/controls.js";
 import { nearest } from "./options.js";
 
@@ -17,7 +18,7 @@ const timesShownBefore = new WeakMap();
  * @param {string} given one option or, where several may be chosen, a list with commas
  */
 export function optionsFor(select, given) {
-  if (isDisabled(select)) throw new Failure("not_actionable", `${mention(select)} is disabled.`);
+  if (isDisabled(select)) throw disabledFailure(select);
   const listed = select.multiple && !matching(select, given).length;
   const names = listed ? given.split(/[,\n]/).filter((name) => name.trim()) : [given];
   return names.map((name) => {
