@@ -37,6 +37,9 @@ type TextSearch struct {
 
 // StartWalk walks about that many characters of a snapshot.
 func StartWalk(ctx context.Context, c Caller, options WalkOptions, want int) (WalkStep, error) {
+	if options.Selectors || options.Mode == "find" || options.Mode == "viewport" {
+		return ask[WalkStep](ctx, c, "walks.start", options, want)
+	}
 	return ask[WalkStep](ctx, c, "snapshot.start", options, want)
 }
 

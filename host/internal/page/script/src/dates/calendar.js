@@ -5,9 +5,9 @@ import { controlRole, isDisabled } from "../aria/roles.js";
 import { Failure } from "../dom/failure.js";
 import { fold, tidy } from "../dom/text.js";
 import { childrenOf, closest, contains, parentOf } from "../dom/tree.js";
-import { BACK, BY_YEAR, FORWARD } from "../dom/words.js";
 import { mention } from "../snapshot/controls.js";
 import { monthsIn } from "../value/dates.js";
+import { BACK, BY_YEAR, FORWARD } from "../value/words.js";
 import { setNative } from "../widgets/native.js";
 import { click, until } from "../widgets/steps.js";
 

@@ -7,11 +7,11 @@ import { Failure } from "../dom/failure.js";
 import { quote, tidy } from "../dom/text.js";
 import { closest, isSmall, queryAll } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
-import { DATE_PARTS } from "../dom/words.js";
 import { checkWritable, isTextField } from "../input/editable.js";
 import { badValue } from "../input/values.js";
 import { mention } from "../snapshot/controls.js";
 import { numbersIn, parseDay, parseRange } from "../value/dates.js";
+import { DATE_PARTS } from "../value/words.js";
 import { eventually, leave, press, SHOWING_MS, write } from "../widgets/steps.js";
 
 /** @typedef {{element: Element, unit: string}} Segment */

@@ -3,11 +3,11 @@
 import { CONTROL_SELECTOR } from "../aria/roles.js";
 import { closest, contains, isSmall, parentOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
-import { SEARCHES } from "../dom/words.js";
 import { controlAround } from "../snapshot/controls.js";
 import { splitOff } from "../snapshot/diff.js";
 import { areAlike } from "../snapshot/line-boxes.js";
 import { idOf } from "../track/identity.js";
+import { SEARCHES } from "../value/words.js";
 
 /** @typedef {import("../snapshot/outcome.js").Change} Change */
 

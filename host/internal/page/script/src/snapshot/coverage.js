@@ -6,7 +6,7 @@ import { Outline } from "./outline.js";
 
 /** @typedef {import("../dom/traversal.js").Level<import("./outline.js").Place>} Level */
 /** @typedef {import("./line-cache.js").LineCache} LineCache */
-/** @typedef {{root?: Element, selectors?: boolean, cache?: LineCache}} Options */
+/** @typedef {{root?: Element, selectorOf?: (element: Element) => string, cache?: LineCache}} Options */
 
 export const MODAL_END = "(end of the dialog; it covers the page that follows)";
 const MANY_CHILDREN = 60;

@@ -20,7 +20,6 @@ import { cellEdge, isCellControl, isListRow, isPlainRow, repeatsTitle } from "..
 import { frameIdOf } from "../dom/frames.js";
 import { areasOf } from "../dom/imagemaps.js";
 import { REF_CLOSE } from "../dom/markers.js";
-import { selectorOf } from "../dom/selectors.js";
 import { isExponent, printable, quote, shorten, tidy } from "../dom/text.js";
 import { Traversal } from "../dom/traversal.js";
 import { focusedElement, isFrame, isSmall, parentOf, shadowOf } from "../dom/tree.js";
@@ -75,10 +74,10 @@ export const grids = {};
 
 /** @extends {Traversal<Place>} */
 export class Outline extends Traversal {
-  /** @param {{selectors?: boolean}} options */
+  /** @param {{selectorOf?: (element: Element) => string}} options */
   constructor(options = {}) {
     super({ muted: false, pointer: false, row: null, marks: 0, breaks: true, area: false });
-    this.selectors = options.selectors ?? false;
+    this.selectorOf = options.selectorOf;
     /** @type {Line[]} */
     this.lines = [];
     this.characters = 0;
@@ -296,7 +295,7 @@ export class Outline extends Traversal {
     let text = controlText(element, role, name);
     if (legible && !name.includes(shown)) text += ` ${quote(shown)}`;
     if (place.draggable && /^(clickable|button|option|treeitem|tab)$/.test(role)) text += " draggable";
-    if (this.selectors) text += ` css=${selectorOf(element)}`;
+    if (this.selectorOf) text += ` css=${this.selectorOf(element)}`;
     if (element === this.focused) text += FOCUS_MARK;
     const field = !INLINE_ROLES.has(role) && !place.row;
     this.awaitsCaption = null;

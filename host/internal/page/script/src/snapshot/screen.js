@@ -1,17 +1,14 @@
 // What is on the screen now.
 
-import { isSecretField } from "../dom/secrets.js";
-import { quote, tidy } from "../dom/text.js";
-import { focusedElement, parentOf } from "../dom/tree.js";
+import { parentOf } from "../dom/tree.js";
 import { overlaps, viewInside, viewOf } from "../dom/viewport.js";
 import { NearbyCoverage } from "./coverage.js";
 
 const FEW_CHILDREN = 60;
-const SELECTION_SHOWN = 200;
 
 /** Leaves out what lies outside the viewport, or outside a scrolling area or another box that clips it. */
 export class ScreenCoverage extends NearbyCoverage {
-  /** @param {{root?: Element, selectors?: boolean}} options */
+  /** @param {{root?: Element, selectorOf?: (element: Element) => string}} options */
   constructor(options) {
     super({ ...options, margin: 0 });
     /** @type {WeakMap<Element, import("../dom/viewport.js").Edges>} Where each element's content can show. */
@@ -59,12 +56,4 @@ function holdsPinned(element) {
     element.childElementCount <= 3 &&
     [...element.children].some((child) => getComputedStyle(child).position === "fixed")
   );
-}
-
-/** A line for the text that is selected, in the page or in the focused field, or "". */
-export function selectionLine() {
-  const focused = focusedElement();
-  if (focused && isSecretField(focused)) return "";
-  const text = tidy(String(getSelection() ?? "").slice(0, 4 * SELECTION_SHOWN));
-  return text ? `(selected text: ${quote(text, SELECTION_SHOWN)})` : "";
 }

@@ -1,13 +1,14 @@
 // The host's entry points for snapshots and for each client's last look.
 
 import { Failure } from "../dom/failure.js";
+import { isSecretField } from "../dom/secrets.js";
+import { quote, tidy } from "../dom/text.js";
+import { focusedElement } from "../dom/tree.js";
 import { elementOf } from "../track/identity.js";
 import { Baseline, outlineInView } from "./baseline.js";
 import { setBaseline } from "./client-baselines.js";
 import { Coverage } from "./coverage.js";
-import { Context } from "./find-context.js";
 import { FOCUS_MARK, grids } from "./outline.js";
-import { ScreenCoverage, selectionLine } from "./screen.js";
 
 /**
  * @typedef {object} Walk
@@ -21,6 +22,9 @@ import { ScreenCoverage, selectionLine } from "./screen.js";
 
 /** @typedef {{walk: number, step: number, pieces: Piece[], done: boolean, title: string, grids?: boolean}} Step */
 
+/** With a client, the walk is their new look. @typedef {{root?: number, mode?: string, selectors?: boolean, client?: number}} Options */
+
+const SELECTION_SHOWN = 200;
 const KEPT_WALKS = 16;
 // Bounds one call, so that the page stays responsive and a deadline can end a walk.
 const NODES_PER_CALL = 40_000;
@@ -31,29 +35,27 @@ let lastWalk = 0;
 
 /**
  * Begins a walk and takes its first step.
- * @param {{root?: number, mode?: string, selectors?: boolean, client?: number}} options with a client, it is their new look
+ * @param {Options} options
  * @param {number} want characters
  */
-export function start({ root, mode, selectors, client }, want) {
-  const options = { root: root ? elementOf(root) : undefined, selectors };
-  const coverage = mode === "viewport" ? new ScreenCoverage(options) : new Coverage(options);
-  // A narrowed or decorated walk has other lines than the comparison will.
-  if (client) setBaseline(client, new Baseline(root || selectors || mode === "viewport" ? outlineInView() : coverage));
-  const showsSelection = !root && mode !== "controls" && mode !== "find";
-  walks.set(++lastWalk, { coverage, write: writerFor(mode), showsSelection, last: null });
-  walks.delete(lastWalk - KEPT_WALKS);
-  return next(lastWalk, 0, want);
+export function start(options, want) {
+  return begin(new Coverage({ root: options.root ? elementOf(options.root) : undefined }), options, want);
 }
 
 /**
- * @param {string | undefined} mode
- * @returns {Walk["write"]}
+ * @param {Coverage} coverage
+ * @param {Options} options
+ * @param {number} want characters
+ * @param {Walk["write"]} [writer]
  */
-function writerFor(mode) {
-  if (mode === "controls") return controlsOf;
-  if (mode !== "find") return (line) => line.text;
-  const context = new Context();
-  return (line) => context.markOf(line) + line.text;
+export function begin(coverage, { root, mode, selectors, client }, want, writer) {
+  // A narrowed or decorated walk has other lines than the comparison will.
+  if (client) setBaseline(client, new Baseline(root || selectors || mode === "viewport" ? outlineInView() : coverage));
+  const showsSelection = !root && mode !== "controls" && mode !== "find";
+  const write = writer ?? (mode === "controls" ? controlsOf : (line) => line.text);
+  walks.set(++lastWalk, { coverage, write, showsSelection, last: null });
+  walks.delete(lastWalk - KEPT_WALKS);
+  return next(lastWalk, 0, want);
 }
 
 /**
@@ -98,4 +100,12 @@ export function next(id, after, want) {
 function controlsOf(line) {
   if (/^#+ /.test(line.text) || (line.controls && line.text.startsWith("|"))) return line.text;
   return line.controls?.join("\n") ?? "";
+}
+
+/** A line for the text that is selected, in the page or in the focused field, or "". */
+function selectionLine() {
+  const focused = focusedElement();
+  if (focused && isSecretField(focused)) return "";
+  const text = tidy(String(getSelection() ?? "").slice(0, 4 * SELECTION_SHOWN));
+  return text ? `(selected text: ${quote(text, SELECTION_SHOWN)})` : "";
 }

@@ -1,8 +1,9 @@
 // Dates as people write them, in Russian and English, and the formats that fields ask for.
 
 import { fold, tidy } from "../dom/text.js";
-import { FORMAT_LETTERS, monthNamed, RANGE_JOINT, RANGE_START } from "../dom/words.js";
+import { monthNamed } from "../dom/words.js";
 import { parse } from "./value.js";
+import { FORMAT_LETTERS, RANGE_JOINT, RANGE_START } from "./words.js";
 
 /** @typedef {{year: number, month: number, day: number, time: string}} Day time is "", or like "09:30" */
 

@@ -2,18 +2,8 @@
 // internal/value, and the same examples test both.
 
 import { fold } from "../dom/text.js";
-import {
-  BEFORE_TIME,
-  CURRENCIES,
-  DATE_FILLER,
-  monthNamed,
-  NO,
-  TICKED,
-  UNTICKED,
-  WEEKDAY,
-  YEAR_SIGN,
-  YES,
-} from "../dom/words.js";
+import { monthNamed } from "../dom/words.js";
+import { BEFORE_TIME, CURRENCIES, DATE_FILLER, NO, TICKED, UNTICKED, WEEKDAY, YEAR_SIGN, YES } from "./words.js";
 
 /**
  * @typedef {object} Value

@@ -8,10 +8,10 @@ import { Failure } from "../dom/failure.js";
 import { quote, tidy } from "../dom/text.js";
 import { contains, focusedElement, parentOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
-import { CREATES, REMOVES } from "../dom/words.js";
 import { isTextField } from "../input/editable.js";
 import { mention } from "../snapshot/controls.js";
 import { sameMeaning } from "../value/meaning.js";
+import { CREATES, REMOVES } from "../value/words.js";
 import { becameTags, standIn } from "./field.js";
 import { isWritable, List } from "./list.js";
 import {

@@ -4,7 +4,7 @@ import { isDisabled, statedRole } from "../aria/roles.js";
 import { Failure } from "../dom/failure.js";
 import { fold, quote, tidy } from "../dom/text.js";
 import { childrenOf, closest, parentOf } from "../dom/tree.js";
-import { LOADING, NO_OPTION } from "../dom/words.js";
+import { LOADING, NO_OPTION } from "../value/words.js";
 import { shownUnder } from "./popup.js";
 
 /**

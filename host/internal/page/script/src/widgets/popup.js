@@ -5,8 +5,8 @@ import { statedRole } from "../aria/roles.js";
 import { nextFrame } from "../dom/clock.js";
 import { childrenOf, closest, contains, elementAt, focusedElement, rootOf } from "../dom/tree.js";
 import { CLIPPED, isRendered, visibilityInPage } from "../dom/visibility.js";
-import { LOADING } from "../dom/words.js";
 import { isTextField } from "../input/editable.js";
+import { LOADING } from "../value/words.js";
 import { standIn } from "./field.js";
 import { attempt, click, leave, press, until } from "./steps.js";
 

@@ -1,0 +1,21 @@
+// The walks that need code of their own, which a first snapshot does not pay for: a search, the screen, selectors.
+
+import { selectorOf } from "../dom/selectors.js";
+import { elementOf } from "../track/identity.js";
+import { Coverage } from "./coverage.js";
+import { Context } from "./find-context.js";
+import { ScreenCoverage } from "./screen.js";
+import { begin } from "./snapshot.js";
+
+/**
+ * @param {import("./snapshot.js").Options} options
+ * @param {number} want characters
+ */
+export function start(options, want) {
+  const { root, mode, selectors } = options;
+  const covered = { root: root ? elementOf(root) : undefined, selectorOf: selectors ? selectorOf : undefined };
+  const coverage = mode === "viewport" ? new ScreenCoverage(covered) : new Coverage(covered);
+  if (mode !== "find") return begin(coverage, options, want);
+  const context = new Context();
+  return begin(coverage, options, want, (line) => context.markOf(line) + line.text);
+}
