@@ -136,7 +136,7 @@ function statesOf(part) {
 }
 
 /**
- * An icon's paint, where the icons in its place in other rows are not all painted alike.
+ * An icon's paint, where the like icons in its place in other rows are not all painted alike.
  * @param {Element} icon
  */
 function tellingPaint(icon) {
@@ -147,8 +147,8 @@ function tellingPaint(icon) {
     const listed = isAlike(row, row.previousElementSibling) || isAlike(row, row.nextElementSibling);
     if (path.length > 0 && listed && !row.matches("td,th,[role=cell],[role=gridcell]") && row.textContent?.trim()) {
       const known = variedPlaces(list);
-      const place = path.join();
-      if (!known.has(place)) known.set(place, paintsAt(list, path, icon.localName).size > 1);
+      const place = `${path} ${likenessOf(icon)}`;
+      if (!known.has(place)) known.set(place, paintsAt(list, path, likenessOf(icon)).size > 1);
       return known.get(place) ? paintOf(icon) : "";
     }
     if (list.childElementCount > MOST_CELLS) break;
@@ -159,19 +159,24 @@ function tellingPaint(icon) {
   return "";
 }
 
+/** @param {Element} icon */
+function likenessOf(icon) {
+  return `${icon.localName} ${icon.textContent?.trim()} ${icon.firstElementChild?.localName}`;
+}
+
 const variedPlaces = memoized((/** @type {Element} */ _list) => /** @type {Map<string, boolean>} */ (new Map()));
 
 /**
  * @param {Element} list
  * @param {number[]} path from a row down to its icon
- * @param {string} tag
+ * @param {string} likeness
  */
-function paintsAt(list, path, tag) {
+function paintsAt(list, path, likeness) {
   const paints = new Set();
   let row = list.firstElementChild;
   for (let compared = 0; row && compared < ROWS_COMPARED; row = row.nextElementSibling, compared++) {
     const icon = path.reduce((/** @type {Element | undefined} */ part, at) => part?.children[at], row);
-    if (icon?.localName !== tag || icon.matches(":disabled")) continue;
+    if (!icon || likenessOf(icon) !== likeness || icon.matches(":disabled")) continue;
     // The mouse changes the colour of what it rests on.
     if (!row.matches(":hover") || paintOf(icon).startsWith("filled")) paints.add(paintOf(icon));
   }
