@@ -39,7 +39,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 }
 
 func TestFoldersImportOnlyThoseBeforeThem(t *testing.T) {
-	order := []string{"dom", "value", "aria", "table", "track", "snapshot", "content", "targets", "input", "drag", "widgets", "dates", "form", "grid", "routine", "install", "api"}
+	order := []string{"dom", "value", "aria", "table", "track", "snapshot", "walks", "content", "targets", "input", "drag", "widgets", "dates", "form", "grid", "routine", "install", "api"}
 	rank := func(name string) int { return slices.Index(order, strings.Split(name, "/")[0]) }
 	for _, module := range compiled(t) {
 		if rank(module.Name) < 0 {

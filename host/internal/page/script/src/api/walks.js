@@ -1,1 +1,1 @@
-export { start } from "../snapshot/special-walks.js";
+export { start } from "../walks/start.js";

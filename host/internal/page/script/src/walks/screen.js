@@ -2,7 +2,7 @@
 
 import { parentOf } from "../dom/tree.js";
 import { overlaps, viewInside, viewOf } from "../dom/viewport.js";
-import { NearbyCoverage } from "./coverage.js";
+import { NearbyCoverage } from "../snapshot/coverage.js";
 
 const FEW_CHILDREN = 60;
 

@@ -1,14 +1,14 @@
 // The walks that need code of their own, which a first snapshot does not pay for: a search, the screen, selectors.
 
 import { selectorOf } from "../dom/selectors.js";
+import { Coverage } from "../snapshot/coverage.js";
+import { begin } from "../snapshot/snapshot.js";
 import { elementOf } from "../track/identity.js";
-import { Coverage } from "./coverage.js";
 import { Context } from "./find-context.js";
 import { ScreenCoverage } from "./screen.js";
-import { begin } from "./snapshot.js";
 
 /**
- * @param {import("./snapshot.js").Options} options
+ * @param {import("../snapshot/snapshot.js").Options} options
  * @param {number} want characters
  */
 export function start(options, want) {

@@ -5,10 +5,10 @@ import { CONTROL_SELECTOR } from "../aria/roles.js";
 import { HEADER, NEW_ITEM, SAME_ITEM, SECTION } from "../dom/markers.js";
 import { closest, contains, isAlike, isSmall, parentOf } from "../dom/tree.js";
 import { isPageBox } from "../dom/visibility.js";
+import { FOCUS_MARK } from "../snapshot/outline.js";
 import { DIALOG } from "../track/captions.js";
-import { FOCUS_MARK } from "./outline.js";
 
-/** @typedef {import("./outline.js").Line} Line */
+/** @typedef {import("../snapshot/outline.js").Line} Line */
 
 const ITEMS = "li,article,tr,[role=listitem],[role=article],[role=row]";
 const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
