@@ -109,14 +109,21 @@ function isRecounted(then, now, edit) {
  */
 function renumbered(then, now) {
   const shift = now.index - then.index;
-  if (shift === 0 || then.listLength === now.listLength || then.facts.length !== now.facts.length) return then;
+  if (
+    shift === 0 ||
+    then.key === now.key ||
+    then.listLength === now.listLength ||
+    then.facts.length !== now.facts.length
+  )
+    return then;
   const facts = then.facts.map((fact, at) => {
     const moved = fact.text.replace(/\d+/, (number) => String(Number(number) + shift));
     return /key|text/.test(fact.kind) && moved === now.facts[at].text ? now.facts[at] : fact;
   });
+  if (keyOf(facts) !== now.key) return then;
   const words = withoutDigits(then.key);
   const isAlone = [...then.neighbours, ...now.neighbours].every((other) => withoutDigits(keyOf(other)) !== words);
-  return isAlone && keyOf(facts) === now.key ? { ...then, facts, key: now.key } : then;
+  return isAlone ? { ...then, facts, key: now.key } : then;
 }
 
 /**

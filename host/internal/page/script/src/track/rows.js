@@ -192,10 +192,16 @@ const placesIn = forTheMoment((list) => {
   return places;
 });
 
+/** @type {WeakMap<Fact[], string>} A row is compared as the neighbour of many. */
+const keys = new WeakMap();
+
 /** @param {Fact[]} facts */
 export function keyOf(facts) {
-  let key = "";
+  let key = keys.get(facts);
+  if (key !== undefined) return key;
+  key = "";
   for (const { kind, text } of facts) if (kind !== "position") key += `${text}\n`;
+  keys.set(facts, key);
   return key;
 }
 
