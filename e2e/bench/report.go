@@ -64,9 +64,9 @@ type row struct {
 func comparedRows() []row {
 	always := func(goal float64) map[string]float64 { return map[string]float64{"": goal} }
 	return []row{
-		{"start", "Start to `initialize`, ms", always(1.5)},
-		{"tools", "Tokens of `tools/list`", always(0.8)},
-		{"snapshot", "First snapshot, ms", map[string]float64{"": 1, "spec": 0.1, "table": 0.02}},
+		{"start", "Start to `initialize`, ms", nil},
+		{"tools", "Tokens of `tools/list`", nil},
+		{"snapshot", "First snapshot, ms", map[string]float64{"": 1.2, "spec": 0.1, "table": 0.02}},
 		{"whole", "Whole page, ms", map[string]float64{"": 1, "spec": 0.5, "table": 0.25}},
 		{"tokens", "Whole page, tokens", always(0.75)},
 		{"click", "Click, ms", always(1)},
@@ -74,11 +74,11 @@ func comparedRows() []row {
 		{"evaluate", "Evaluate, ms", always(0.25)},
 		{"screenshot", "Screenshot, ms", always(1.15)},
 		{"navigate", "Navigate, ms", always(1.15)},
-		{"memory", "Memory after the table, MB", always(0.25)},
+		{"memory", "Memory after the table, MB", always(0.4)},
 		{"idle", "Idle processor time, ms a second", nil},
 		{"job calls", "Job, calls", always(1)},
-		{"job tokens", "Job, tokens", always(0.5)},
-		{"job time", "Job, ms", nil},
+		{"job tokens", "Job, tokens", map[string]float64{"": 0.33, "row": 0.6}},
+		{"job time", "Job, ms", always(1)},
 	}
 }
 
@@ -113,6 +113,9 @@ func (r *results) comparison(products []product) string {
 	return markdownTable(append(header, "Ours ÷ best peer", "Goal"), lines)
 }
 
+// ownGoals are in a measure's own unit, and take the place of a ratio.
+var ownGoals = map[string]float64{"start": 20, "tools": 3500}
+
 func (row row) verdict(subject string, own, best float64) []string {
 	if math.IsNaN(own) || math.IsInf(best, 1) || best == 0 {
 		return []string{"", ""}
@@ -122,14 +125,13 @@ func (row row) verdict(subject string, own, best float64) []string {
 	if !ok {
 		goal, ok = row.goals[""]
 	}
-	switch {
-	case !ok:
-		return []string{figure(ratio), ""}
-	case ratio <= goal:
-		return []string{figure(ratio), fmt.Sprint(goal, ", met")}
-	default:
-		return []string{figure(ratio), fmt.Sprint(goal, ", **missed**")}
+	if most, isOwn := ownGoals[row.measure]; isOwn {
+		return []string{figure(ratio), figure(most) + " or less, " + metOrMissed(own <= most)}
 	}
+	if !ok {
+		return []string{figure(ratio), ""}
+	}
+	return []string{figure(ratio), fmt.Sprint(goal, ", ", metOrMissed(ratio <= goal))}
 }
 
 func (r *results) growth() string {

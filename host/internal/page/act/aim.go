@@ -22,6 +22,7 @@ type Aim struct {
 	Scrolled bool
 	// OnCanvas says that what the mouse changes there may be only a picture.
 	OnCanvas bool
+	route    script.KeyRoute
 }
 
 // AimAt waits until the place can take the mouse.
@@ -82,7 +83,7 @@ func (a *Action) AimOnce(found dom.Element, needs script.AimNeeds) (Aim, error) 
 			return Aim{}, err
 		}
 	}
-	a.acted, at.Scrolled = at.Doc.FrameID, reply.Scrolled
+	a.acted, at.Scrolled, at.route = at.Doc.FrameID, reply.Scrolled, reply.Route
 	return at, nil
 }
 

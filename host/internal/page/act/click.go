@@ -149,6 +149,10 @@ func (a *Action) checkPress(at Aim) error {
 	case "stalled", "dropped":
 		return errPressLost
 	case "unseen":
+		if len(a.Page.Unanswered()) > 0 {
+			return broker.Errorf(broker.NotActionable, "%s did not get the press, and a request is unanswered: the browser may be asking the user to sign in "+
+				"(use browser_handover), or a frame lies over it. Input was sent: check the page before you retry.", at.Mention)
+		}
 		return broker.Errorf(broker.NotActionable,
 			"%s did not get the press, which may have gone to a frame over it. Input was sent: check the page before you retry.", at.Mention)
 	case "torn":

@@ -59,17 +59,17 @@ type KeyRoute struct {
 
 // AimKeys checks that a person could reach the element, and finds what takes its keys, in a frame too.
 func (a *Action) AimKeys(found dom.Element, use KeyUse) (Aim, KeyRoute, error) {
-	at, err := a.AimOnce(found, script.AimNeeds{Enabled: true})
-	for err == nil {
-		var route script.KeyRoute
-		found.Doc.LearnFrames(a.Op.Ctx())
-		if route, err = script.RouteKeys(a.Op.Ctx(), found.Doc, found.ID, use.Typing); err != nil || route.Frame == "" {
-			return at, KeyRoute{dom.Element{Doc: found.Doc, ID: route.ID}, route.Click}, err
+	ctx, doc := a.Op.Ctx(), found.Doc
+	doc.LearnFrames(ctx)
+	at, err := a.AimOnce(found, script.AimNeeds{Enabled: true, Keys: true, Typing: use.Typing})
+	route := at.route
+	for err == nil && route.Frame != "" {
+		if doc, err = a.Page.DocumentOf(ctx, route.Frame); err == nil {
+			doc.LearnFrames(ctx)
+			route, err = script.RouteKeys(ctx, doc, 0, use.Typing)
 		}
-		found = dom.Element{}
-		found.Doc, err = a.Page.DocumentOf(a.Op.Ctx(), route.Frame)
 	}
-	return at, KeyRoute{}, err
+	return at, KeyRoute{dom.Element{Doc: doc, ID: route.ID}, route.Click}, err
 }
 
 // TakeFocus gives the focus to what AimKeys found, and guards the keys that follow.

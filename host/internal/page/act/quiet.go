@@ -13,7 +13,7 @@ func (a *Action) AwaitQuiet(doc *dom.Document) error {
 	defer cancel()
 	for limit := time.Now().Add(settleCap); ; {
 		before := a.Effects().Count
-		if err := script.NextFrame(ctx, a.After(doc)); err != nil {
+		if err := script.AwaitFrame(ctx, a.After(doc)); err != nil {
 			return err
 		}
 		waited, err := a.await(limit, false)

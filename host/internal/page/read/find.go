@@ -28,6 +28,7 @@ const (
 
 var (
 	headingLine = lazy.Regexp(`^#{1,6} `)
+	pagesOwn    = lazy.Regexp(`\d{3,}|[^\PL\p{Latin}]{2,}`)
 	unescaper   = strings.NewReplacer(`\"`, `"`, `\|`, "|", `\n`, " ", `\\`, `\`)
 )
 
@@ -54,6 +55,19 @@ func compileQuery(request broker.Find) (*regexp.Regexp, error) {
 	return query, nil
 }
 
+// pieceOf is the longest part of a query that cannot be among a snapshot's own words, which are English and count to no hundred.
+func pieceOf(request broker.Find) (piece string) {
+	if request.Regex {
+		return ""
+	}
+	for _, run := range pagesOwn().FindAllString(pagetext.Fold(request.Query), -1) {
+		if utf8.RuneCountInString(run) > utf8.RuneCountInString(piece) {
+			piece = run
+		}
+	}
+	return piece
+}
+
 // withoutYo keeps the text's length in bytes, so positions in it hold for the original.
 func withoutYo(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "ё", "е"), "Ё", "Е")
@@ -66,7 +80,7 @@ func Find(p *dom.Page, op *session.Op, request broker.Find) (broker.Result, erro
 		return broker.Result{}, err
 	}
 	return acrossNavigation(func() (broker.Result, error) {
-		w, err := startWalk(p, op, "", script.WalkOptions{Mode: "find"}, findStep)
+		w, err := startWalk(p, op, "", script.WalkOptions{Mode: "find", Piece: pieceOf(request)}, findStep)
 		if err != nil {
 			return broker.Result{}, err
 		}

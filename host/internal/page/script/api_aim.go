@@ -6,6 +6,9 @@ import "context"
 type AimNeeds struct {
 	Enabled bool `json:"enabled,omitempty"`
 	Scroll  bool `json:"scroll,omitempty"`
+	// Keys asks for the Route too, for text if Typing is set.
+	Keys   bool `json:"-"`
+	Typing bool `json:"typing"`
 }
 
 // Aimed is the points of a document's viewport at which the mouse reaches an element.
@@ -16,6 +19,7 @@ type Aimed struct {
 	// IntoFrame is set when the element is a frame, or no more than a box around one.
 	IntoFrame bool
 	OnCanvas  bool
+	Route     KeyRoute
 }
 
 // Hit is what lies at a point. If that is a Frame, Point is the same place in it.
@@ -34,6 +38,9 @@ type PressVerdict struct {
 
 // Aim scrolls to an element if need be, and hit-tests it.
 func Aim(ctx context.Context, c Caller, id int, needs AimNeeds) (Aimed, error) {
+	if needs.Keys {
+		return ask[Aimed](ctx, c, "keyboard.aimKeys", id, needs)
+	}
 	return ask[Aimed](ctx, c, "aim.aim", id, needs)
 }
 

@@ -8,6 +8,8 @@ type WalkOptions struct {
 	Mode      string `json:"mode,omitempty"`
 	Selectors bool   `json:"selectors,omitempty"`
 	Client    int    `json:"client,omitempty"`
+	// Piece is in every line that a search wants, and comes from the page.
+	Piece string `json:"piece,omitempty"`
 }
 
 // WalkStep is what one call walked.

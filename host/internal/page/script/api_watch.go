@@ -48,6 +48,9 @@ func Settle(ctx context.Context, c Caller, action int, settling Settling) (Settl
 	return ask[Settled](ctx, c, "settle.settle", action, settling)
 }
 
+// AwaitFrame is NextFrame for an action, which need not wait for another if nothing follows.
+func AwaitFrame(ctx context.Context, c Caller) error { return tell(ctx, c, "settle.awaitFrame") }
+
 // SumUpBatch returns what a batch's steps have changed between them.
 func SumUpBatch(ctx context.Context, c Caller, batch int) (Outcome, error) {
 	return ask[Outcome](ctx, c, "settle.sumUp", batch)

@@ -1,1 +1,1 @@
-export { bar, finish, open, readBack, route, spellNumber } from "../input/keyboard.js";
+export { aimKeys, bar, finish, open, readBack, route, spellNumber } from "../input/keyboard.js";

@@ -1,1 +1,1 @@
-export { begin, end, settle, sumUp } from "../input/settle.js";
+export { awaitFrame, begin, end, settle, sumUp } from "../input/settle.js";

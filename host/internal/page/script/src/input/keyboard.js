@@ -11,6 +11,7 @@ import { mention } from "../snapshot/controls.js";
 import { fieldsInCell, gridCellAround, isSelected, selectedBeside } from "../table/selection.js";
 import { elementOf, idOf, watchedElement } from "../track/identity.js";
 import { spellings } from "../value/meaning.js";
+import { aim } from "./aim.js";
 import { nextBox } from "./code-boxes.js";
 import { disabledFailure } from "./disabled.js";
 import {
@@ -80,6 +81,15 @@ export function route(id, typing) {
     "not_actionable",
     `${mention(target)} does not take keys. Target a field, or click it and call again without a target.`,
   );
+}
+
+/**
+ * Checks that a person could reach a target, and says how keys can.
+ * @param {number} id
+ * @param {{typing: boolean} & Parameters<typeof aim>[1]} needs
+ */
+export async function aimKeys(id, needs) {
+  return { ...(await aim(id, needs)), route: route(id, needs.typing) };
 }
 
 /** @param {Element} element */

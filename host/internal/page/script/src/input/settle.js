@@ -1,5 +1,6 @@
 // The host's entry points for following an action or a batch, and for what it reports of them.
 
+import { nextFrame } from "../dom/clock.js";
 import { joinAlikeRows } from "../snapshot/alike-rows.js";
 import { Baseline } from "../snapshot/baseline.js";
 import { told, written } from "../snapshot/client-baselines.js";
@@ -64,6 +65,10 @@ function joinBatch(id, start) {
   if (batch?.start instanceof Baseline) batch.start.close();
   batch?.since?.close();
   batch = id ? { id, start: start(), since: null, said: new Set(), rows: [], entries: new Set() } : null;
+}
+
+export function awaitFrame() {
+  return current?.awaitFrame() ?? nextFrame();
 }
 
 /**

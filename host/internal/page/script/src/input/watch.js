@@ -128,6 +128,13 @@ export class Watch {
     });
   }
 
+  /** Waits for a frame, which spares the one at the action's end if nothing happens until then. */
+  async awaitFrame() {
+    version();
+    this.frame = { drawn: nextFrame(), activity: this.activity };
+    await this.frame.drawn;
+  }
+
   /** @param {number} ms */
   async quiet(ms) {
     const end = performance.now() + ms;

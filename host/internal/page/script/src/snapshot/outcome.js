@@ -105,7 +105,7 @@ function completeView(changes, lines, earlier) {
     const change = present.get(index) ?? { kind: "added", line: lines[index], index, replaces: earlier(index) };
     if (!present.has(index)) changes.push(change);
     change.kind = "added";
-    if (change.rank === RANK.acted && !change.replaces) change.rank = RANK.other;
+    if (change.rank === RANK.acted && (!change.replaces || earlier(index))) change.rank = RANK.other;
   }
   changes.sort((a, b) => a.index - b.index);
   return true;

@@ -22,7 +22,7 @@ import { FOCUS_MARK, grids } from "./outline.js";
 
 /** @typedef {{walk: number, step: number, pieces: Piece[], done: boolean, title: string, grids?: boolean}} Step */
 
-/** With a client, the walk is their new look. @typedef {{root?: number, mode?: string, selectors?: boolean, client?: number}} Options */
+/** With a client, the walk is their new look. @typedef {{root?: number, mode?: string, selectors?: boolean, client?: number, piece?: string}} Options */
 
 const SELECTION_SHOWN = 200;
 const KEPT_WALKS = 16;

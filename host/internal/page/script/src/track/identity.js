@@ -250,9 +250,14 @@ function passOn(tag, inShadow) {
   const edited = gone.filter((known) => edits.get(known) !== NO_EDIT);
   const unedited = gone.filter((known) => edits.get(known) === NO_EDIT);
   const bySummary = Map.groupBy(unedited, ({ latest }) => summaryOf(latest));
-  const pairs = newcomers.flatMap((element) => {
-    const now = describe(element);
-    return [...(bySummary.get(summaryOf(now)) ?? []), ...edited]
+  const described = newcomers.map((element) => ({ element, now: describe(element) }));
+  const rowsThen = new Set(gone.map(({ latest }) => latest.row?.key));
+  const rowsNow = new Set(described.map(({ now }) => now.row?.key));
+  /** Two rows that were both there and both still are have not turned into each other. @type {(then?: string, now?: string) => boolean} */
+  const areTwoRows = (then, now) => then !== now && rowsNow.has(then) && rowsThen.has(now);
+  const pairs = described.flatMap(({ element, now }) => {
+    const alike = bySummary.get(summaryOf(now)) ?? [];
+    return [...alike.filter(({ latest }) => !areTwoRows(latest.row?.key, now.row?.key)), ...edited]
       .filter((known) => known.latest.shape === now.shape && arrivalOf(element) > known.clock)
       .filter((known) => !now.inPopup || known.opener === lastTouchedRow())
       .filter((known) => !known.latest.row === !now.row && matches(known, now, edits.get(known) ?? NO_EDIT, false))
