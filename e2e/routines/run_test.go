@@ -65,6 +65,19 @@ func TestARunStopsAtWhatTheNextRowWouldMeetToo(t *testing.T) {
 	}
 }
 
+func TestARowThatStoppedARunBeforeAnyInputGetsOneMoreTry(t *testing.T) {
+	c := newCRM(t)
+	opening := step("click", args{"target": `button "Новый {{Код}}"`, "timeoutMs": 200})
+	c.save(c.url, append(list{opening}, crmSteps[1:]...))
+	rows := c.rows("Анна;поставщик", "Пётр;клиент")
+	for range 2 {
+		harness.Contains(t, c.stops(broker.NotFound, args{"rows": rows}), "stopped at row 2")
+	}
+	c.expect()
+	harness.Contains(t, c.run(args{"rows": rows}), "1 of 2 rows done")
+	c.expect("Пётр;клиент")
+}
+
 func TestARowThatCouldNotBeginIsNotSpent(t *testing.T) {
 	c := newCRM(t)
 	tab := c.save(c.url, crmSteps)

@@ -144,6 +144,10 @@ func (d *draft) checks() (checks []string) {
 			// Advice comes after a full stop.
 			first, _, _ := strings.Cut(strings.NewReplacer(values...).Replace(message.Text), ". ")
 			constant := varying().Split(first, -1)
+			// «Контрагент» alone also opens the message that refuses one.
+			if deeds := slices.DeleteFunc(slices.Clone(constant), func(words string) bool { return !verdict.NamesADeed(words) }); len(deeds) > 0 {
+				constant = deeds
+			}
 			longest := strings.TrimSpace(slices.MaxFunc(constant, func(a, b string) int { return letters(a) - letters(b) }))
 			if message.Kind == kind && letters(longest) > 3 && !slices.ContainsFunc(checks, func(c string) bool { return pagetext.Fold(c) == pagetext.Fold(longest) }) {
 				checks = append(checks, longest)

@@ -57,6 +57,8 @@ func TestWhatWasTypedIsMatchedToColumnsByMeaning(t *testing.T) {
 func TestTheCheckIsOfferedWithoutWhatDiffersFromRowToRow(t *testing.T) {
 	for said, want := range map[string]string{
 		"Клиент ООО Заря успешно добавлен. Можно добавить ещё": "успешно добавлен",
+		"Контрагент ООО Заря добавлен":                         "добавлен",
+		"Client ООО Заря saved":                                "saved",
 		"Документ № 17 от 31.12.2026 проведён и отправлен":     "проведён и отправлен",
 	} {
 		if got := shown(said, "Имя=ООО Заря").checks(); len(got) != 1 || got[0] != want {

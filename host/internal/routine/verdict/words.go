@@ -135,3 +135,8 @@ func hasWordPutIn(text, words, confirmation string) bool {
 	}
 	return false
 }
+
+// NamesADeed reports whether words speak of saving, adding or the like, and not only of the thing that it was done to.
+func NamesADeed(words string) bool { return deed().MatchString(words) }
+
+var deed = lazy.Regexp(`(?i)(?:^|\PL)` + saving)
