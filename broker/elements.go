@@ -10,6 +10,8 @@ type Element struct {
 	Written string `json:"written,omitempty"`
 	// Secret is set for a field that holds a password or its like.
 	Secret bool `json:"secret,omitempty"`
+	// Unseen is set if the element could not be looked at.
+	Unseen bool `json:"unseen,omitempty"`
 	// Was is the value that a field had before the call.
 	Was string `json:"was,omitempty"`
 	// Row has words that tell the element's row from the others, unless Given has them.

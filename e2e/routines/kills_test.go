@@ -77,7 +77,8 @@ func TestNoRowGoesInTwiceOrIsLostWhateverIsKilled(t *testing.T) {
 	}
 	for i := range clients {
 		name := fmt.Sprint("К", i+2)
-		if _, hasFault := faultOf[name]; i > 0 && !hasFault && random.IntN(15) == 0 {
+		// A last line that is unlike the others is held as no record.
+		if _, hasFault := faultOf[name]; i > 0 && i < len(clients)-1 && !hasFault && random.IntN(15) == 0 {
 			clients[i] = name + ";bad"
 		}
 	}
@@ -168,6 +169,9 @@ func (c *crm) checkOutcomes(clients []string, rows, report string) map[string]in
 		times := len(slices.DeleteFunc(slices.Clone(record), func(other string) bool { return other != clients[i] }))
 		if !slices.Contains(map[string][]int{"done": {1}, "already there": {1}, "failed": {0}, "unknown": {0, 1}}[outcome], times) {
 			c.t.Errorf("%s is on the site %d times", line, times)
+		}
+		if !strings.Contains(line, "|"+strings.Split(clients[i], ";")[0]+"|") {
+			c.t.Errorf("the report has lost the name in %s", line)
 		}
 		if counts[outcome]++; outcome == "unknown" {
 			counts["unknown, and on the site"] += times

@@ -44,9 +44,9 @@ func collectingNamed(op *session.Op, run func(*session.Op) (broker.Result, error
 	found.mu.Lock()
 	defer found.mu.Unlock()
 	for _, element := range found.list {
-		written, answered := element.await(ctx)
+		written := element.await(ctx)
 		// A field that could not be looked at may have been a password's.
-		written.Secret = written.Secret || !answered && slices.Contains(mayEnterText, op.Tool)
+		written.Secret = written.Secret || written.Unseen && slices.Contains(mayEnterText, op.Tool)
 		// Of two searches for one target, the later found what was acted on.
 		result.Elements = slices.DeleteFunc(result.Elements, func(other broker.Element) bool { return other.Given == element.given })
 		result.Elements = append(result.Elements, written)
@@ -69,15 +69,15 @@ func NoteNamed(ctx context.Context, given string, element Element) {
 	found.list = append(found.list, namedElement{element, given, element.Doc.Session.Start("Runtime.callFunctionOn", request)})
 }
 
-func (e namedElement) await(ctx context.Context) (element broker.Element, answered bool) {
+func (e namedElement) await(ctx context.Context) broker.Element {
 	var evaluation cdp.Evaluation
 	var encoded string
 	var reply struct{ Value *script.WrittenDown }
 	if e.answer.Wait(ctx, &evaluation) != nil || json.Unmarshal(evaluation.Result.Value, &encoded) != nil || json.Unmarshal([]byte(encoded), &reply) != nil || reply.Value == nil {
-		return broker.Element{Given: e.given}, false
+		return broker.Element{Given: e.given, Unseen: true}
 	}
 	written := reply.Value
-	return broker.Element{Given: e.given, Written: written.Target(), Secret: written.Secret, Was: written.Was, Row: unnamedRow(e.given, written.Row)}, true
+	return broker.Element{Given: e.given, Written: written.Target(), Secret: written.Secret, Was: written.Was, Row: unnamedRow(e.given, written.Row)}
 }
 
 // unnamedRow picks of a row's words those that show whether it is the row meant: "ООО Ромашка-2" for a target in "Ромашка".

@@ -34,6 +34,6 @@ type Outcome struct {
 	// More is set when there are other lines that are new, and Removed counts all that went away.
 	More    bool
 	Removed int
-	// View is set when a page, its main part or a dialog is new, and Partial when it goes on beyond what was looked at.
+	// View is set when a page, its main part, a dialog or a form is new, and Partial when it goes on beyond what was looked at.
 	View, Partial bool
 }

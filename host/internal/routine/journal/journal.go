@@ -104,8 +104,9 @@ type Notes struct {
 	Misses string `json:"misses,omitempty"`
 	// FindsInMs is the longest that its yes has taken.
 	FindsInMs int64 `json:"findsInMs,omitempty"`
-	// Secret are the columns that were seen to go into a secret field.
+	// Secret are the columns that were seen to go into a secret field, and Plain those seen to go into another.
 	Secret []string `json:"secret,omitempty"`
+	Plain  []string `json:"plain,omitempty"`
 	// Report stands for the latest report and its rows.
 	Report string `json:"report,omitempty"`
 }

@@ -107,6 +107,20 @@ func (p *play) begin(e verdict.Event, s template.Step) *event {
 	return begun
 }
 
+// noteSecrecy trusts an earlier row's look at a field that a crash has kept from this one's.
+func (p *play) noteSecrecy(columns []string, field broker.Element) {
+	notes := &p.Journal.Notes
+	for _, column := range columns {
+		switch plain := slices.Contains(notes.Plain, column); {
+		case field.Unseen && plain:
+		case field.Secret:
+			p.secretColumns, p.record.Secrets = append(p.secretColumns, column), append(p.record.Secrets, p.values(column).String())
+		case !plain:
+			notes.Plain = append(notes.Plain, column)
+		}
+	}
+}
+
 // note takes in what a step has entered, and what the page said to it.
 func (p *play) note(e *event, written, s template.Step, done step.Event) {
 	for _, message := range done.Result.Messages {
@@ -118,10 +132,8 @@ func (p *play) note(e *event, written, s template.Step, done step.Event) {
 		p.sought.add(input.Value)
 	}
 	for _, input := range written.Inputs() {
-		if slices.ContainsFunc(done.Result.Elements, func(e broker.Element) bool { return e.Secret && e.Given == input.Target }) {
-			for _, column := range template.NamesIn(input.Value) {
-				p.secretColumns, p.record.Secrets = append(p.secretColumns, column), append(p.record.Secrets, p.values(column).String())
-			}
+		if at := slices.IndexFunc(done.Result.Elements, func(e broker.Element) bool { return e.Given == input.Target }); at >= 0 {
+			p.noteSecrecy(template.NamesIn(input.Value), done.Result.Elements[at])
 		}
 	}
 	for _, name := range written.Names() {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"yandex-browser-mcp/host/internal/page/script"
 )
 
 const (
@@ -70,7 +72,8 @@ func changedLines(documents []Changes, said []string) (lines []string, shown [][
 			continue
 		}
 		longest := room
-		if len(entries) > 1 {
+		// A form in a table's row is one long line.
+		if len(entries) > 1 && (!documents[e.document].View || strings.IndexByte(e.Line, script.RefOpen) < 0) {
 			longest = min(room, changedLine)
 		}
 		// A line that is shown in part stays owed.

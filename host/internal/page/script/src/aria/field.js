@@ -173,7 +173,7 @@ function textsIn(element, box, texts, block = {}) {
       if (style.visibility !== "visible" || alphaOf(style.color) === 0) continue;
       block.holder ??= element;
       texts.set(block.holder, (texts.get(block.holder) ?? "") + node.data);
-    } else if (node instanceof Element && !node.matches(SILENT)) {
+    } else if (node instanceof Element && (!node.matches(SILENT) || isReadOutBeside(node))) {
       const style = getComputedStyle(node);
       if (visibilityOf(node, style, style.display, SHOWN) !== SHOWN || isPopup(node, box)) continue;
       // A tag may be inline too, but it has a ground of its own.
@@ -270,4 +270,15 @@ export function isHandle(part) {
   if (!outer || getComputedStyle(part).cursor !== "pointer" || getComputedStyle(outer).cursor === "pointer")
     return false;
   return part.getBoundingClientRect().width <= LARGEST_HANDLE && !WORDS.test(part.textContent ?? "");
+}
+
+/**
+ * A tag may hide its words from screen readers, and give them a longer version that nobody sees.
+ * @param {Element} part
+ */
+function isReadOutBeside(part) {
+  const words = part.ariaHidden === "true" && tidy(part.textContent);
+  return [part.previousElementSibling, part.nextElementSibling].some(
+    (twin) => words && twin?.textContent?.includes(words) && isRendered(twin) && visibilityInPage(twin) !== SHOWN,
+  );
 }

@@ -49,4 +49,8 @@ export const PASSWORD_LABEL = phrase(
 );
 
 // Addresses.
-export const UNSAVED = phrase(String.raw`^\D*[/#=]%/?$`, "new|create|add|compose|draft", "новый|создать");
+export const UNSAVED = phrase(
+  String.raw`^\D*[-_/#=]%(?:\.[a-z]+|/)?$`,
+  "new|create|add|compose|draft",
+  "новый|создать",
+);

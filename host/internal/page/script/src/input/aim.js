@@ -77,8 +77,13 @@ export async function aim(id, needs) {
  */
 export function hoverHost(id) {
   const element = elementOf(id);
-  const parked = surfacesOf(element).length === 0 || element.getBoundingClientRect().right + scrollX <= 0;
-  const row = parked && closest(parentOf(element), (box) => box.matches(ROWS));
+  /** @param {Element} box */
+  const isParked = (box) => {
+    const { right, bottom } = box.getBoundingClientRect();
+    return box.checkVisibility() && (right + scrollX <= 0 || bottom + scrollY <= 0);
+  };
+  const unseen = surfacesOf(element).length === 0 || isParked(element);
+  const row = unseen && closest(parentOf(element), (box) => box.matches(ROWS) && !isParked(box));
   return row && isVisible(row) ? idOf(row) : 0;
 }
 

@@ -19,7 +19,7 @@ import { newViewIn } from "./view.js";
  * @property {import("./coverage.js").Coverage} coverage
  * @property {Line[]} carried
  * @property {boolean} [arrived] the action led to this document
- * @property {boolean} [view] the changes are a new view or a dialog, which is worth giving whole
+ * @property {boolean} [view] the changes are a new view, dialog or form, which is worth giving whole
  * @property {boolean} [partial] that view goes on beyond the coverage
  */
 
@@ -85,9 +85,15 @@ export function outcomeOf(baseline, comparison, circumstances) {
       change.implied = true;
   }
   const opensDialog = added.some(({ line, replaces }) => !replaces && isDialog(line.node));
+  const opensForm = added.some(({ line, replaces }) => !replaces && numbersIn(line).some(isField));
   const view = !opensDialog && completeView(changes, lines, (index) => baseline.lines[partners[index]]);
   const partial = view && coverage.partial().size > 0;
-  return { ...comparison, changes: ranked(changes), view: view || opensDialog, partial };
+  return { ...comparison, changes: ranked(changes), view: view || opensDialog || opensForm, partial };
+}
+
+/** @param {number} id */
+function isField(id) {
+  return watchedElement(id)?.matches("input:not([type=checkbox],[type=radio]),select,textarea");
 }
 
 /**
@@ -101,7 +107,8 @@ function completeView(changes, lines, earlier) {
   const isNew = (/** @type {number} */ index) => present.has(index) && !earlier(index) && !present.get(index)?.replaces;
   const view = present.size < changes.length && newViewIn(lines, isNew);
   if (!view) return false;
-  for (const index of view) {
+  // What has stayed in the page all along is known, refs and all.
+  for (const index of view.filter((at) => present.has(at) || earlier(at)?.node !== lines[at].node)) {
     const change = present.get(index) ?? { kind: "added", line: lines[index], index, replaces: earlier(index) };
     if (!present.has(index)) changes.push(change);
     change.kind = "added";

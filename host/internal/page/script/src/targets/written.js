@@ -1,6 +1,7 @@
 // Writes down a target that will find an element again on another day.
 
 import { captionOf } from "../aria/caption.js";
+import { labelsOf } from "../aria/names.js";
 import { CONTROL_SELECTOR } from "../aria/roles.js";
 import { hasUndrawnRows } from "../content/virtual.js";
 import { Failure } from "../dom/failure.js";
@@ -16,7 +17,7 @@ import { leadOf, surroundingsOf } from "../track/captions.js";
 import { describe } from "../track/description.js";
 import { elementOf } from "../track/identity.js";
 import { steady } from "../track/likeness.js";
-import { ownWordsOf, rowAround } from "../track/rows.js";
+import { contentOf, ownWordsOf, rowAround } from "../track/rows.js";
 import { REMOVES } from "../value/words.js";
 import { DrawnTable } from "./cells.js";
 import { namesOf, plainName } from "./roles-and-names.js";
@@ -83,8 +84,11 @@ function valueIn(element, secret) {
 function recordOf(element) {
   const { row, label, role } = describe(element);
   const box = role && row ? rowAround(element) : null;
-  if (!box || ("labels" in element && label && !cellAround(element))) return [];
-  return ownWordsOf(box).filter((text) => !label.includes(text));
+  if (!box || !row || ("labels" in element && label && !cellAround(element))) return [];
+  const labelled = contentOf(box).fields.filter((field) => labelsOf(field).length > 0);
+  if (labelled.includes(element) || labelled.length > 1) return [];
+  const texts = row.facts.filter(({ kind }) => kind === "text").map(({ text }) => tidy(text));
+  return ownWordsOf(box).filter((text) => texts.includes(text) && !label.includes(text));
 }
 
 /** @param {() => Element[]} find */

@@ -125,9 +125,11 @@ export function elementOf(id) {
   if (element) return element;
   const reused = watchedElement(id);
   if (reused) {
+    const [then, now] = [byId.get(id)?.shown.address, describe(reused).address];
+    const what = then && now && then !== now ? "the page's address" : "the element";
     throw new Failure(
       "stale_ref",
-      `the element has changed since this ref was given. It is now ${standing(reused)}. Use that ref if it is what you mean.`,
+      `${what} has changed since this ref was given. It is now ${standing(reused)}. Use that ref if it is what you mean.`,
     );
   }
   throw new Failure(
