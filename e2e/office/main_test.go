@@ -49,12 +49,7 @@ func (d desk) front() { d.CDP("Page.bringToFront", nil, nil) }
 // record has the job shown in a tab, and returns once its steps are on the page.
 func (d desk) record(tab *harness.Tab, job func(harness.Person)) {
 	d.t.Helper()
-	d.front()
-	d.Click("#new")
-	d.picture("empty")
-	d.Click("#tabs span|" + tab.Text("document.title"))
-	window := harness.Person{Tab: d.w.Find("pages/handover.html")}
-	window.WaitFor(`document.body.className === "record"`)
+	window := d.beginRecording(tab)
 	d.WaitFor(`!document.querySelector("#recording-pane").hidden`)
 	d.picture("recording")
 	tab.CDP("Page.bringToFront", nil, nil)

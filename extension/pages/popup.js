@@ -25,6 +25,7 @@ const tell = watchWorker((news) => {
 });
 
 byId("pause").onclick = () => change({ paused: !view?.settings.paused });
+byId("done").onclick = () => tell({ type: "finishRecording" });
 byId("open-routines").onclick = () => showPage("routines");
 for (const id of ["privacy", "review"]) byId(id).onclick = () => showPage("welcome");
 byId("reconnect").onclick = () => tell({ type: "reconnect" });
@@ -58,7 +59,7 @@ function showStartFailure(detail) {
   byId("notice").hidden = false;
   showText("state", translate("disconnected"));
   showText("pause", "");
-  byId("review").hidden = true;
+  byId("review").hidden = byId("done").hidden = true;
   showText("reason", translate("startFailed"));
   showText("command", "");
   showText("detail", detail);
@@ -89,6 +90,7 @@ function showState(view) {
   document.body.dataset.mood = mood;
   showText("state", translate(mood));
   showText("pause", consent.given ? translate(settings.paused ? "resume" : "pause") : "");
+  byId("done").hidden = mood !== "recording";
   byId("pause").classList.toggle("primary", settings.paused || mood === "working");
   byId("reconnect").classList.toggle("primary", Boolean(down));
   byId("notice").hidden = consent.given && !down && !settings.paused;

@@ -1,5 +1,6 @@
 const WIDTH = 400;
-const HEIGHT = 300;
+// The frame and the debugger's bar take about a hundred of these.
+const HEIGHT = 420;
 
 /** @typedef {{message: string, kind: string, window: Promise<number | undefined>}} Handover */
 
@@ -65,6 +66,12 @@ export class Handovers {
     page.postMessage({ message: handover.message, kind: handover.kind });
   }
 
+  /** The popup's Done, for a window that has gone behind the browser. It answers the latest recording. */
+  finishRecording() {
+    const latest = [...this.#byTab].findLast(([, { kind }]) => kind === "record");
+    if (latest) this.#end(...latest, true);
+  }
+
   /** @param {number} windowId */
   windowClosed(windowId) {
     for (const [tabId, handover] of this.#byTab) {
@@ -88,10 +95,15 @@ export class Handovers {
 async function openWindow(tabId) {
   const { windowId } = await chrome.tabs.get(tabId);
   const { left = 0, top = 0, width = WIDTH } = await chrome.windows.get(windowId);
+  const size = { width: WIDTH, height: HEIGHT };
   /** @type {chrome.windows.CreateData} */
-  const options = { url: `pages/handover.html?tab=${tabId}`, type: "popup", width: WIDTH, height: HEIGHT };
+  const options = { url: `pages/handover.html?tab=${tabId}`, type: "popup", ...size };
   const corner = { left: left + Math.max(0, width - WIDTH - 24), top: top + 96 };
   // The browser refuses a place that is mostly off screen.
   const created = await chrome.windows.create({ ...options, ...corner }).catch(() => chrome.windows.create(options));
+  // A browser that was started maximized opens every window so, whatever is asked for.
+  if (created?.id !== undefined && created.state !== "normal") {
+    await chrome.windows.update(created.id, { state: "normal", ...size, ...corner }).catch(() => {});
+  }
   return created?.id;
 }

@@ -178,6 +178,7 @@ function servePopup(port) {
     await started;
     if (request.type === "reconnect") started = start();
     else if (request.type === "consent") await takeAnswer(request.agreed === true);
+    else if (request.type === "finishRecording") handovers.finishRecording();
     else await profile?.settings.change(request.changes);
   });
 }

@@ -43,6 +43,7 @@ export const PROTOCOL = 1;
 
 /**
  * @typedef {{type: "reconnect"}
+ *   | {type: "finishRecording"}
  *   | {type: "consent", agreed: boolean}
  *   | {type: "change", changes: Partial<import("./settings.js").Settings>}} PopupRequest
  */
