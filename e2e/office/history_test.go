@@ -51,22 +51,24 @@ func TestTheHistoryTellsThePersonAloneWhatWasChanged(t *testing.T) {
 	harness.Lacks(t, s.history(), "Сохранить")
 }
 
+// awaitMark waits for the title of a tab's group.
+func awaitMark(t *testing.T, w *harness.World, tab *harness.Tab, want string) {
+	t.Helper()
+	harness.Eventually(t, func() error {
+		var title string
+		mark := fmt.Sprintf(`chrome.tabs.get(%d).then(async ({groupId}) => groupId < 0 ? "" : (await chrome.tabGroups.get(groupId)).title)`, tab.ID)
+		if err := w.Browser.InWorker(mark, &title); err != nil || title == want {
+			return err
+		}
+		return fmt.Errorf("the mark is %q", title)
+	})
+}
+
 func TestATabIsMarkedWhileItIsDriven(t *testing.T) {
 	w := harness.NewPrivate(t, harness.Options{})
 	tab := w.OpenHTML(clientForm)
-	awaitMark := func(want string) {
-		t.Helper()
-		harness.Eventually(t, func() error {
-			var title string
-			mark := fmt.Sprintf(`chrome.tabs.get(%d).then(async ({groupId}) => groupId < 0 ? "" : (await chrome.tabGroups.get(groupId)).title)`, tab.ID)
-			if err := w.Browser.InWorker(mark, &title); err != nil || title == want {
-				return err
-			}
-			return fmt.Errorf("the mark is %q", title)
-		})
-	}
 	tab.Call("browser_snapshot", nil)
-	awaitMark("Agent")
+	awaitMark(t, w, tab, "● In use")
 	w.Configure(args{"paused": true})
-	awaitMark("")
+	awaitMark(t, w, tab, "")
 }

@@ -91,7 +91,7 @@ function showState(view) {
   showText("state", translate(mood));
   showText("pause", consent.given ? translate(settings.paused ? "resume" : "pause") : "");
   byId("done").hidden = mood !== "recording";
-  byId("pause").classList.toggle("primary", settings.paused || mood === "working");
+  byId("pause").classList.toggle("primary", settings.paused || mood === "working" || mood === "routineWorking");
   byId("reconnect").classList.toggle("primary", Boolean(down));
   byId("notice").hidden = consent.given && !down && !settings.paused;
   byId("review").hidden = consent.given;

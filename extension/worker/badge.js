@@ -1,4 +1,4 @@
-/** @typedef {"needsConsent" | "connecting" | "disconnected" | "paused" | "recording" | "working" | "attention" | "ready"} Mood is also the name of its message */
+/** @typedef {"needsConsent" | "connecting" | "disconnected" | "paused" | "recording" | "working" | "routineWorking" | "attention" | "ready"} Mood is also the name of its message */
 
 /** @type {Record<Mood, {text: string, color: string}>} */
 const BADGES = {
@@ -9,6 +9,7 @@ const BADGES = {
   recording: { text: "REC", color: "#dc2626" },
   attention: { text: "?", color: "#b45309" },
   working: { text: "ON", color: "#15803d" },
+  routineWorking: { text: "ON", color: "#15803d" },
   ready: { text: "", color: "#15803d" },
 };
 
@@ -22,7 +23,9 @@ export function moodOf({ consent, link, settings, activity, recording }) {
   if (link.state !== "connected") return link.state;
   if (settings.paused) return "paused";
   if (recording) return "recording";
-  if (activity.working || activity.tabs.length > 0) return "working";
+  if (activity.working || activity.tabs.length > 0) {
+    return activity.routine && activity.clients.length === 0 ? "routineWorking" : "working";
+  }
   return activity.troubled.length > 0 ? "attention" : "ready";
 }
 

@@ -1,6 +1,8 @@
 const WIDTH = 400;
 // The frame and the debugger's bar take about a hundred of these.
 const HEIGHT = 420;
+// After that, a window that is maximized is the person's doing.
+const OPENING_MS = 5_000;
 
 /** @typedef {{message: string, kind: string, window: Promise<number | undefined>}} Handover */
 
@@ -101,9 +103,23 @@ async function openWindow(tabId) {
   const corner = { left: left + Math.max(0, width - WIDTH - 24), top: top + 96 };
   // The browser refuses a place that is mostly off screen.
   const created = await chrome.windows.create({ ...options, ...corner }).catch(() => chrome.windows.create(options));
-  // A browser that was started maximized opens every window so, whatever is asked for.
-  if (created?.id !== undefined && created.state !== "normal") {
-    await chrome.windows.update(created.id, { state: "normal", ...size, ...corner }).catch(() => {});
-  }
+  if (created) keepSmall(created, { ...size, ...corner });
   return created?.id;
+}
+
+/**
+ * A browser that was started maximized opens every window so, and may tell of that only a moment later.
+ * @param {chrome.windows.Window} created
+ * @param {chrome.windows.UpdateInfo} bounds
+ */
+function keepSmall(created, bounds) {
+  /** @param {chrome.windows.Window} window */
+  const restore = ({ id, state }) => {
+    if (id === undefined || id !== created.id || state !== "maximized") return;
+    // The window may be closed by now.
+    chrome.windows.update(id, { state: "normal", ...bounds }).catch(() => {});
+  };
+  restore(created);
+  chrome.windows.onBoundsChanged.addListener(restore);
+  setTimeout(() => chrome.windows.onBoundsChanged.removeListener(restore), OPENING_MS);
 }

@@ -39,7 +39,7 @@ type Deed struct {
 // Origin is who asked for a step.
 type Origin struct {
 	Caller broker.Caller
-	// Client numbers the connection, and Announce tells it that input is about to be sent.
+	// Client numbers the connection, or is 0 for the page of routines, and Announce tells it that input is about to be sent.
 	Client   int
 	Announce func(context.Context) error
 	// Routine names the one that the step is of.

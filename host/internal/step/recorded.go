@@ -32,6 +32,8 @@ func (w watchedTabs) Look(ctx context.Context, id int, look func(context.Context
 	return err
 }
 
+func (w watchedTabs) Leave(id int) { w.executor.LetGo(w.origin, id) }
+
 // withRecording adds to a handover's answer what the person did or pointed at.
 func withRecording(ctx context.Context, result broker.Result, recording *record.Recording, pointing bool) (broker.Result, error) {
 	recorded := recording.Stop(ctx)

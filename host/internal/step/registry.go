@@ -70,6 +70,13 @@ func (e *Executor) Page(id int) *dom.Page {
 	return nil
 }
 
+// LetGo gives a tab back at the end of work that the person began in the extension. A client may call again, so its tabs go idle as usual.
+func (e *Executor) LetGo(origin Origin, id int) {
+	if t := e.knownTab(id); t != nil && origin.Client == 0 {
+		t.LetGo()
+	}
+}
+
 // TabReplaced keeps the old id as another name for the tab, since an agent may have it from a listing.
 func (e *Executor) TabReplaced(oldID, newID int) {
 	t := e.tab(oldID)

@@ -27,6 +27,8 @@ type Tabs interface {
 	Page(id int) *dom.Page
 	// Look runs a function on its page, under the user's limits.
 	Look(ctx context.Context, id int, look func(context.Context) error) error
+	// Leave is told that the recording is through with it.
+	Leave(id int)
 }
 
 // Recording runs until Stop.
@@ -166,6 +168,9 @@ func (r *Recording) finish(ctx context.Context) []broker.PastCall {
 		if i > 0 && broker.HasCode(err, broker.NoTab) && len(seen.Notes) > 0 {
 			deeds = append(deeds, deed{Note: script.Note{Kind: "close"}, tabID: t.ID(), request: broker.Close{}, order: seen.Notes[len(seen.Notes)-1].At.Add(1)})
 		}
+	}
+	for _, t := range r.watched {
+		r.tabs.Leave(t.ID())
 	}
 	slices.SortStableFunc(deeds, func(a, b deed) int { return a.order.Compare(b.order) })
 	return calls(withEffects(fold(deeds), deeds))

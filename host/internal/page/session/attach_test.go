@@ -179,3 +179,18 @@ func TestACallIsRepeatedAfterADiscardOnlyIfItSentNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestATabThatIsLetGoDetachesAtOnceUnlessACallHasIt(t *testing.T) {
+	onFake(t, func(f *fixture) {
+		attachedAfterLetGo := func() bool {
+			f.LetGo()
+			time.Sleep(time.Millisecond)
+			return f.Attached()
+		}
+		f.want(f.use(func(*Op) error {
+			f.want(attachedAfterLetGo(), true)
+			return nil
+		}), nil)
+		f.want(attachedAfterLetGo(), false)
+	})
+}

@@ -32,6 +32,16 @@ func (t *Tab) rest(a *attachment) {
 	)
 }
 
+// LetGo cuts the idle time short, for work that is known to be over. A call or a dialog still keeps the tab.
+func (t *Tab) LetGo() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if a := t.attached; a != nil && a.dialog == nil && len(t.leases) == 0 {
+		t.rest(a)
+		t.idleAfter(0)
+	}
+}
+
 // idleAfter schedules the next step of going idle: resting, then detaching. The caller holds mu.
 func (t *Tab) idleAfter(delay time.Duration) {
 	if t.attached == nil {

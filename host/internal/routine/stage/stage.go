@@ -69,6 +69,7 @@ type Stage struct {
 
 // Close closes the tabs that the run has opened, and returns the one that is left for the caller.
 func (s *Stage) Close(keepOwn bool) (tabID int) {
+	defer func() { s.Executor.LetGo(s.Origin, tabID) }()
 	if s.asking != 0 {
 		s.closeTab(s.asking)
 	}
