@@ -102,6 +102,7 @@ func TestTheInstalledCopyWelcomesAndSaysThatTheProgramIsMissing(t *testing.T) {
 	}})
 	welcome := own(w.Find("pages/welcome.html"))
 	welcome.WaitText("#standing", "already on")
+	welcome.WaitText("#pin", "puzzle piece")
 	welcome.WaitText("#notice", "Download")
 	welcome.WaitText("#notice", "yandex-browser-mcp install")
 	welcome.Expect(`document.querySelector("#record").disabled`, true)

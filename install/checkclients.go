@@ -25,9 +25,11 @@ func (e *exam) checkClients() {
 	switch {
 	case len(working) > 0:
 		e.pass("configured in %s", strings.Join(working, ", "))
+	case len(problems) == 0 && len(e.findClients()) == 0:
+		e.pass("no agent was found, and none is needed to record a job: press the extension's icon, then \"Routines and history\"")
 	case len(problems) == 0:
 		e.add(Warning, problem("no_client", e.Text("No known MCP client has the server in its user-level config."),
-			e.Text("Run `yandex-browser-mcp install --client NAME`, unless you configured your client another way.")))
+			e.Text("Run `yandex-browser-mcp install --client NAME`, unless you configured your client another way, or only record jobs yourself.")))
 	case slices.ContainsFunc(problems, func(f *Finding) bool { return f.Code != "client_unreadable" }) || len(e.record.Clients) > 0:
 		verdict = Broken
 	}

@@ -61,7 +61,7 @@ func (j *job) noteUnmovedEntries(named []client) {
 		for _, path := range c.files {
 			if _, document, err := c.read(path); err == nil {
 				if name, _ := c.entryName(document); name != c.acceptable(name) {
-					j.note(j.Sprintf("%s misreads the underscore in the name %s. Run `yandex-browser-mcp install --client %s` to rename the entry.", c.title, name, c.name))
+					j.note(j.runnable(j.Sprintf("%s misreads the underscore in the name %s. Run `yandex-browser-mcp install --client %s` to rename the entry.", c.title, name, c.name)))
 				}
 			}
 		}

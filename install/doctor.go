@@ -3,7 +3,6 @@ package install
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -44,7 +43,7 @@ func (m machine) doctor(ctx context.Context, dir home.Dir, version string) Check
 	e.run(ctx)
 	for i := range e.findings {
 		finding := &e.findings[i]
-		finding.Detail, finding.Cure = m.anonymous(finding.Detail), m.anonymous(finding.Cure)
+		finding.Detail, finding.Cure = m.anonymous(finding.Detail), m.anonymous(m.runnable(finding.Cure))
 	}
 	first := e.firstBroken()
 	return Checkup{OK: first == nil, FirstBroken: first, Findings: e.findings}
@@ -62,17 +61,10 @@ func (m machine) diagnose(ctx context.Context, dir home.Dir, version string) str
 	if first == nil {
 		return "A browser is connected now. Try again."
 	}
-	line := strings.ReplaceAll(first.Detail+" "+first.Cure, "\n", " ")
-	// Whoever reads this did not start the program, and it is not on PATH.
-	self, err := os.Executable()
-	switch {
-	case err != nil:
-	case first.Code == "not_installed":
-		return first.Detail + " " + m.finishSetUp(self)
-	case strings.Contains(first.Cure, "`yandex-browser-mcp "):
-		line += " The program is " + m.seenFromOutside(self) + "."
+	if first.Code == "not_installed" && m.self != "" {
+		return first.Detail + " " + m.finishSetUp(m.self)
 	}
-	return line
+	return strings.ReplaceAll(first.Detail+" "+m.runnable(first.Cure), "\n", " ")
 }
 
 // finishSetUp is for an agent whose client has the server, as from a bundle, while no browser knows of it.

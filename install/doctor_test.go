@@ -170,8 +170,18 @@ func breakages() []breakage {
 		{"no_client", "windows", Warning, func(m *testMachine) {
 			m.mustUninstall()
 			m.mustInstall(Options{})
+			m.write(cursorFile, "{}")
 			m.startHost(healthy)
 		}},
+	}
+}
+
+func TestDoctorTellsSomeoneWithNoAgentWhereToRecord(t *testing.T) {
+	m := newMachine(t, "windows")
+	m.mustInstall(Options{})
+	findings := m.doctor(t.Context(), m.dir, testVersion).Findings
+	if last := findings[len(findings)-1]; last.Link != "clients" || last.Verdict != OK || !strings.Contains(last.Detail, "Routines and history") {
+		t.Errorf("%+v", last)
 	}
 }
 

@@ -25,12 +25,14 @@ type machine struct {
 	refused func(path string) bool
 	// account is the name of the Windows account that runs this program.
 	account func() string
+	// self is the path of this program, if that is known.
+	self string
 }
 
 func thisMachine() machine {
 	return machine{
 		goos: runtime.GOOS, getenv: os.Getenv, registry: systemRegistry{},
-		quarantined: quarantined, refused: refused, account: accountName,
+		quarantined: quarantined, refused: refused, account: accountName, self: thisProgram(),
 	}
 }
 

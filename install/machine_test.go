@@ -50,6 +50,7 @@ func newMachine(t *testing.T, goos string) *testMachine {
 		getenv: func(name string) string { return m.env[name] },
 	}
 	m.dir = home.Dir(m.path("$LOCALAPPDATA/yandex-browser-mcp"))
+	m.self = m.dir.Binary()
 	must(t, os.MkdirAll(user, 0o700))
 	m.write(m.yandex(), "")
 	m.write("/download", "#!/bin/sh\n")

@@ -80,6 +80,8 @@ func TestAScheduleSurvivesRestartsAndIsNeverSilent(t *testing.T) {
 	d = openDesk(t, s.World)
 	d.WaitText("#trouble", "sign in")
 	d.picture("trouble")
+	// The tab that is left for the person to sign in is theirs again.
+	d.WaitFor(`chrome.tabGroups.query({}).then((groups) => groups.length === 0)`)
 	d.Click("#seen")
 
 	t.Log("a routine that an agent has changed waits for the person")

@@ -16,7 +16,7 @@ func TestTheCommandsNameALackOfConsent(t *testing.T) {
 	}
 	run(t, 0, account.Command(t, "install", "--user-data-dir", profile))
 	browser := openBrowser(t, account, profile)
-	wait(0, harness.Patience.String())
+	harness.Contains(t, wait(0, harness.Patience.String()), "All is ready. You need no agent")
 	answer := func(agreed string) {
 		inExtension(t, browser, `new Promise((resolve) => {
 			const port = chrome.runtime.connect({name: "popup"});

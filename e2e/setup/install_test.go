@@ -87,6 +87,18 @@ func TestAFreshInstallationPassesDoctorAndSelftest(t *testing.T) {
 	}
 }
 
+func TestInstallTellsSomeoneWithNoAgentWhereToRecord(t *testing.T) {
+	account := newAccount(t)
+	flags := []string{"install", "--user-data-dir", filepath.Join(account.Dir, "profile")}
+	printed := run(t, 0, account.Command(t, flags...))
+	harness.Contains(t, printed, "You need no agent", "puzzle piece", "Record a job")
+	harness.Lacks(t, printed, "`yandex-browser-mcp ")
+	if runtime.GOOS != "windows" {
+		harness.Contains(t, printed, "paste the path")
+	}
+	harness.Lacks(t, run(t, 0, account.Command(t, append(flags, "--client", "cursor")...)), "You need no agent")
+}
+
 func TestFromInstallThroughAnUpgradeToUninstall(t *testing.T) {
 	harness.Executable(t)
 	account := newAccount(t)

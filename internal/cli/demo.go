@@ -46,8 +46,8 @@ func demoCommand(version string) *cli.Command {
 					return err
 				}
 			}
-			return cli.Exit("No browser here would load the extension by itself; stable Yandex Browser never does.\n"+
-				"Run `"+program+" install`, add the extension as it says, then run `"+program+" selftest`.", 1)
+			return cli.Exit(install.Runnable("No browser here would load the extension by itself; stable Yandex Browser never does.\n"+
+				"Run `"+program+" install`, add the extension as it says, then run `"+program+" selftest`."), 1)
 		},
 	}
 }
@@ -117,7 +117,7 @@ func (d demo) runIn(ctx context.Context, found install.FoundBrowser) (err error)
 	if err := d.doRowsJob(ctx, agent, files); err != nil {
 		return err
 	}
-	fmt.Fprintf(d.out, "To use your own browser, run `%s install`.\n", program)
+	fmt.Fprintln(d.out, install.Runnable("To use your own browser, run `"+program+" install`."))
 	d.letWatch(ctx)
 	return nil
 }

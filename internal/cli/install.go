@@ -80,6 +80,9 @@ func runInstall(c *cli.Context, version string) error {
 			fmt.Fprintln(out, lang.Sprintf("Connected: %s %s, as %s.", outcome.Connected.Kind, outcome.Connected.Version, outcome.Connected.Label))
 		}
 	}
+	if err == nil && !c.Bool("dry-run") {
+		fmt.Fprint(out, describeRecording(lang, outcome.Connected != nil))
+	}
 	return finishInstall(c, outcome, err)
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -38,7 +39,8 @@ func describeInstall(lang i18n.Language, report install.Report, withConfig bool)
 	}
 	if withConfig {
 		fmt.Fprintf(&text, "\n%s\n\n%s\n%s\n\n%s\n\n",
-			lang.Text("Add the server to your MCP client with `install --client NAME`, or by hand:"), report.Config.Codex, report.Config.ClaudeCode,
+			install.Runnable(lang.Text("If you use an agent, connect it with `yandex-browser-mcp install --client NAME`, or by hand:")),
+			report.Config.Codex, report.Config.ClaudeCode,
 			lang.Text("Many clients take this entry. Others have a form of their own for the same command:"))
 		_ = writeIndented(&text, map[string]any{"mcpServers": report.Config.MCPServers}) // Strings always encode.
 	}
@@ -49,6 +51,22 @@ func describeInstall(lang i18n.Language, report install.Report, withConfig bool)
 		text.WriteString(describeSteps(lang, report))
 	}
 	return text.String()
+}
+
+// pathKeys open the field for a path in a system's folder picker. That of Windows always shows one.
+var pathKeys = map[string]string{"linux": "Ctrl+L", "darwin": "Cmd+Shift+G"}
+
+// describeRecording tells someone who has connected no agent what they can do without one.
+func describeRecording(lang i18n.Language, connected bool) string {
+	if slices.ContainsFunc(install.FindClients(), func(client install.FoundClient) bool { return client.Configured }) {
+		return ""
+	}
+	when := lang.Text("Once the extension is on, all is ready.")
+	if connected {
+		when = lang.Text("All is ready.")
+	}
+	return fmt.Sprintf("\n%s %s\n%s\n", when, lang.Text("You need no agent to record a job and repeat it for each row of a table."),
+		lang.Text(`Press the extension's icon (under the puzzle piece, where you can pin it), then "Routines and history" and "Record a job".`))
 }
 
 func describeSteps(lang i18n.Language, report install.Report) string {
@@ -72,10 +90,13 @@ func describeSteps(lang i18n.Language, report install.Report) string {
 		}
 	}
 	if len(pages) > 0 {
-		paragraph(lang.Text("One step is yours, in the browser that the agent should use:"))
+		paragraph(lang.Text("One step is yours, in the browser that you work in:"))
 		fmt.Fprintf(&text, "  1. %s\n  2. %s\n  3. %s\n     %s\n",
 			lang.Sprintf("Open %s.", strings.Join(pages, ",\n     "+lang.Text("or")+" ")),
 			lang.Text("Turn on Developer mode, and leave it on."), lang.Text(`Choose "Load unpacked" and pick this folder:`), report.Extension)
+		if keys := pathKeys[runtime.GOOS]; keys != "" {
+			fmt.Fprintf(&text, "     %s\n", lang.Sprintf("The picker may hide it: press %s there, and paste the path.", keys))
+		}
 	}
 	if yandex {
 		fmt.Fprintln(&text, lang.Text("Yandex Browser may turn the extension off when it starts, as it is not from a store. Turn it on again there."))

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"yandex-browser-mcp/install"
 )
 
 func selftestCommand(version string) *cli.Command {
@@ -92,7 +94,7 @@ func (t *trial) run(ctx context.Context, own props) error {
 		return errors.New("interrupted")
 	}
 	if t.failed > 0 {
-		return cli.Exit(fmt.Sprintf("%d of %d checks failed. `%s doctor` may say why.", t.failed, t.failed+t.passed, program), 1)
+		return cli.Exit(install.Runnable(fmt.Sprintf("%d of %d checks failed. `%s doctor` may say why.", t.failed, t.failed+t.passed, program)), 1)
 	}
 	fmt.Fprintf(t.out, "All %d checks passed.\n", t.passed)
 	return nil
