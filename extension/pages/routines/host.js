@@ -4,7 +4,8 @@ import { byId, showText, translate } from "../dom.js";
 /**
  * @typedef {{text: string, enters: boolean, column: string, value: string, gap: boolean, remark: string, step: number}} Line
  * @typedef {{every: string, at: string, hours?: number, path?: string}} Schedule
- * @typedef {{lines: Line[], fileName: string, columns: string[], key: string, example: number[], checks: string[]}} Draft
+ * @typedef {{undecided: string[] | null, unneeded: string[] | null}} Unused
+ * @typedef {{lines: Line[], fileName: string, columns: string[], key: string, example: number[], checks: string[], unused: Unused}} Draft
  * @typedef {{settled: number, total: number, stopping: boolean, secondsLeft: number}} Running
  */
 
@@ -20,6 +21,7 @@ import { byId, showText, translate } from "../dom.js";
  * @property {Running | null} running
  * @property {string} ending
  * @property {string} trouble
+ * @property {string[] | null} unneeded
  * @property {number} version
  * @property {Schedule | null} schedule
  * @property {number} next

@@ -2,6 +2,7 @@
 import { byId, element, inputById, showList, showText, siteOf, translate } from "../dom.js";
 import { confirmed, order } from "./host.js";
 import { showSteps } from "./steps.js";
+import { showUnused } from "./unused.js";
 
 /** The suggestions that the fields last got, which must not undo what the person has written since. */
 const suggested = new Map();
@@ -55,11 +56,13 @@ function suggest(id, value) {
  * @param {import("./host.js").Draft} draft
  * @param {(name: string) => void} onSaved
  */
-export function showDraft({ lines, fileName, columns, key, example, checks }, onSaved) {
+export function showDraft({ lines, fileName, columns, key, example, checks, unused }, onSaved) {
   const found = example.length > 0 ? translate("exampleRows", [example.join(", ")]) : translate("noExample");
   showText("draft-file-name", fileName || translate("dropFile"));
   showText("draft-example", fileName ? found : translate("draftFileHint"));
   showSteps("draft-steps", "", lines, columns);
+  showUnused("draft-unused", "", unused);
+  inputById("save-draft").disabled = Boolean(unused.undecided);
   showList("draft-checks", checks, (check) => new Option(check));
   showList("draft-key", ["", ...columns], (column) => new Option(column || translate("noKey"), column));
   suggest("draft-check", checks[0] ?? "");

@@ -2,6 +2,7 @@
 import { byId, element, inputById, showList, showText, translate } from "../dom.js";
 import { whenNotPressed } from "../press.js";
 import { ask, order } from "./host.js";
+import { showUnused } from "./unused.js";
 
 /**
  * @typedef {object} Rows
@@ -13,6 +14,7 @@ import { ask, order } from "./host.js";
  * @property {{kind: string, cells: string[]}[]} rows
  * @property {number} offset
  * @property {number} total
+ * @property {import("./host.js").Unused} unused
  */
 
 const PAGE = 100;
@@ -21,7 +23,17 @@ const SHORT_CELL = 28;
 // Looking a large file up takes the host's time from the run.
 const SHARE_OF_A_RUN = 10;
 /** @type {Rows} */
-const NO_ROWS = { problem: "", header: null, columns: 0, notes: null, counts: {}, rows: [], offset: 0, total: 0 };
+const NO_ROWS = {
+  problem: "",
+  header: null,
+  columns: 0,
+  notes: null,
+  counts: {},
+  rows: [],
+  offset: 0,
+  total: 0,
+  unused: { undecided: null, unneeded: null },
+};
 
 /** @type {import("./host.js").Chosen} */
 let routine;
@@ -48,8 +60,8 @@ export async function showRows(chosen) {
     offset = restUntil = 0;
     draw(NO_ROWS);
   }
-  const { name, version, fileName, running } = chosen;
-  const wanted = JSON.stringify([name, version, fileName, Boolean(running), offset]);
+  const { name, version, fileName, running, unneeded } = chosen;
+  const wanted = JSON.stringify([name, version, fileName, Boolean(running), offset, unneeded]);
   if (loading || (wanted === shown && !isAnother) || (running && Date.now() < restUntil)) return;
   const began = Date.now();
   loading = true;
@@ -67,7 +79,7 @@ function counted(number) {
 }
 
 /** @param {Rows} rows */
-function draw({ problem, header, columns, notes, counts, rows, offset: first, total }) {
+function draw({ problem, header, columns, notes, counts, rows, offset: first, total, unused }) {
   const hadFocus = byId("rows").contains(document.activeElement);
   // The outcome comes first, since a wide file would push it out of sight.
   const arrange = (/** @type {string[]} */ cells) => [
@@ -76,8 +88,10 @@ function draw({ problem, header, columns, notes, counts, rows, offset: first, to
     ...cells.slice(1, columns + 1),
     ...cells.slice(columns + 3),
   ];
-  const canRun = !routine.problem && !problem && (routine.needsFile ? counts.due > 0 : true);
+  const canRun = !routine.problem && !problem && !unused.undecided && (routine.needsFile ? counts.due > 0 : true);
   showText("rows-problem", problem);
+  showUnused("unused", routine.name, unused);
+  inputById("redo").disabled = Boolean(unused.undecided);
   showText("notes", notes?.join("\n") ?? "");
   showText("run", translate(counts.done > 0 && routine.needsFile ? "runRest" : "run"));
   inputById("run").disabled = inputById("try").disabled = !canRun;

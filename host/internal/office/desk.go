@@ -25,6 +25,8 @@ type desk struct {
 	// FileName is that of the file which the person gave last, and of which the routine has a copy.
 	FileName string    `json:"fileName,omitempty"`
 	Schedule *schedule `json:"schedule,omitempty"`
+	// Unneeded are the columns that no step uses, and that the person has said may stay out.
+	Unneeded []string `json:"unneeded,omitempty"`
 	// Running is set while a scheduled run is under way, and Trouble until the person has seen why one did not finish.
 	Running bool   `json:"running,omitempty"`
 	Trouble string `json:"trouble,omitempty"`

@@ -25,6 +25,8 @@ type draft struct {
 	// example is the rows that the person was found to have entered, and key what tells their record from the others.
 	example []table.Row
 	key     string
+	// unneeded are the columns that the person has said may stay out.
+	unneeded []string
 }
 
 // part is one thing that the person did, or a gap.
@@ -41,8 +43,9 @@ type draftView struct {
 	Columns  []string `json:"columns"`
 	Key      string   `json:"key"`
 	// Example has the numbers of the rows that were shown, and Checks the words that may prove a row, the likeliest first.
-	Example []int    `json:"example"`
-	Checks  []string `json:"checks"`
+	Example []int      `json:"example"`
+	Checks  []string   `json:"checks"`
+	Unused  unusedView `json:"unused"`
 }
 
 func stepOf(past broker.PastStep) template.Step {
@@ -71,7 +74,7 @@ func newDraft(made []broker.PastCall) *draft {
 }
 
 func (d *draft) view(w sentence.Words) *draftView {
-	v := &draftView{FileName: d.fileName, Key: d.key, Checks: d.checks(), Columns: []string{}, Example: []int{}, Lines: []line{}}
+	v := &draftView{FileName: d.fileName, Key: d.key, Checks: d.checks(), Unused: d.unused(), Columns: []string{}, Example: []int{}, Lines: []line{}}
 	if d.sheet != nil {
 		v.Columns = slices.DeleteFunc(slices.Clone(d.sheet.Header), func(column string) bool { return column == "" })
 	}
@@ -198,6 +201,9 @@ func (o *Office) saveDraft(ctx context.Context, r request) error {
 	if len(call.Past) == 0 {
 		return refuse(w.Text("Nothing was done in the tab."))
 	}
+	if err := o.refuseUndecided(saved.unused()); err != nil {
+		return err
+	}
 	if strings.TrimSpace(r.Check) == "" {
 		return refuse(w.Text("Give the words that the site shows when it has saved a row."))
 	}
@@ -226,5 +232,8 @@ func (o *Office) saveDraft(ctx context.Context, r request) error {
 		return refuse(w.Sprintf("These steps cannot be saved: %s", messageOf(err)))
 	}
 	name, err := o.named(r)
-	return cmp.Or(err, o.dropDraft(ctx, r), o.keepFile(name, saved.fileName, saved.file))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(o.dropDraft(ctx, r), o.changeDesk(name, func(d *desk) { d.Unneeded = saved.unneeded }), o.keepFile(name, saved.fileName, saved.file))
 }

@@ -39,6 +39,7 @@ type Office struct {
 type request struct {
 	Name, FileName, Query, Column, Check, Key string
 	Data                                      []byte
+	Columns                                   []string
 	TabID, Offset, Row, Line                  int
 	On, Remove                                bool
 	// Mode is one, rest or failed for a run, and enter or mark for its Row.
@@ -60,7 +61,7 @@ func (o *Office) Answer(ctx context.Context, method string, params json.RawMessa
 	}
 	orders := map[string]func(context.Context, request) error{
 		"file": o.takeFile, "run": o.startRun, "stop": o.stopRun, "schedule": o.setSchedule, "seen": o.dismiss, "edit": o.edit, "delete": o.delete,
-		"record": o.record, "endRecording": o.endRecording, "saveDraft": o.saveDraft, "dropDraft": o.dropDraft,
+		"record": o.record, "endRecording": o.endRecording, "saveDraft": o.saveDraft, "dropDraft": o.dropDraft, "unneeded": o.setUnneeded,
 		"turnHistory":  func(context.Context, request) error { return o.History.Turn(r.On) },
 		"clearHistory": func(context.Context, request) error { return o.History.Forget(time.Now().Add(history.Kept)) },
 	}

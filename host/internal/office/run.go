@@ -104,6 +104,10 @@ func (o *Office) start(ctx context.Context, call routine.Call, ended func(broker
 		stop()
 		return refuse(o.Words.Text("The routine is running. Stop it first."))
 	}
+	// A word on one row that enters nothing loses nothing.
+	if !call.OnlyNamed || call.Redo != nil {
+		call.CheckUnused = o.checkUnused(call.Name)
+	}
 	call.Progress = func(progress broker.Progress) {
 		j.change(func() {
 			if j.progress = progress; j.began.IsZero() {
@@ -170,6 +174,7 @@ type rowsView struct {
 	Rows    []rowView      `json:"rows"`
 	Offset  int            `json:"offset"`
 	Total   int            `json:"total"`
+	Unused  unusedView     `json:"unused"`
 }
 
 // rows gives one page of the table, with the rows that wait for the person first.
@@ -183,6 +188,8 @@ func (o *Office) rows(ctx context.Context, r request) (any, error) {
 	if outcomes == nil {
 		return view, nil
 	}
+	d, _ := o.readDesk(name) // the routine's own view tells of that
+	view.Unused = sortUnused(outcomes.Unused, d.Unneeded)
 	width, order := len(outcomes.Report[0])-1, make([]int, len(outcomes.Kinds))
 	view.Header, view.Columns, view.Notes, view.Total = outcomes.Report[0][:width], outcomes.Columns, outcomes.Notes, len(order)
 	for i, kind := range outcomes.Kinds {

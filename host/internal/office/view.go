@@ -44,6 +44,8 @@ type chosen struct {
 	Running   *runView `json:"running"`
 	Ending    string   `json:"ending"`
 	Trouble   string   `json:"trouble"`
+	// Unneeded are the columns that the person has said may stay out.
+	Unneeded []string `json:"unneeded"`
 	// Version changes when the rows may have.
 	Version  int64     `json:"version"`
 	Schedule *schedule `json:"schedule"`
@@ -84,6 +86,7 @@ func (o *Office) viewOf(ctx context.Context, name string) *chosen {
 	store := o.Routines.Store
 	d, deskErr := o.readDesk(name)
 	c := &chosen{Name: name, Problem: messageOf(deskErr), FileName: d.FileName, Trouble: d.Trouble, Schedule: d.Schedule, Version: store.ChangedAt(name).UnixMicro()}
+	c.Unneeded = d.Unneeded
 	c.Running, c.Ending = o.jobOf(name).view()
 	saved, err := store.Load(name)
 	if err != nil {

@@ -18,6 +18,8 @@ type Outcomes struct {
 	// Columns counts the table's own, and Notes say how it was read.
 	Columns int
 	Notes   []string
+	// Unused are the columns whose values are not entered.
+	Unused []string
 }
 
 func kindOf(state journal.State) string {
@@ -39,7 +41,7 @@ func (r *run) outcomes() Outcomes {
 			kinds[row.Number] = kindOf(record.State)
 		}
 	}
-	outcomes := Outcomes{Report: (&report{job: &r.job, words: r.words}).rows(), Columns: len(r.Header), Notes: r.Notes}
+	outcomes := Outcomes{Report: (&report{job: &r.job, words: r.words}).rows(), Columns: len(r.Header), Notes: r.Notes, Unused: r.unused}
 	for _, number := range slices.Sorted(maps.Keys(kinds)) {
 		outcomes.Kinds = append(outcomes.Kinds, kinds[number])
 	}

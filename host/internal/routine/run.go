@@ -36,6 +36,8 @@ type run struct {
 	report *report
 	// doubt says why a page's rows may not be all of them.
 	doubt string
+	// unused are the columns of a file that hold something, and that no step, key or condition takes.
+	unused []string
 	pace
 	// tried are the records that this run has played or asked for, the latest last.
 	tried []*record
@@ -74,6 +76,11 @@ func (r *run) perform(ctx context.Context, s *Service) (result broker.Result, er
 	}
 	if err := r.readRows(ctx, routine); err != nil {
 		return result, err
+	}
+	if r.CheckUnused != nil {
+		if err := r.CheckUnused(r.unused); err != nil {
+			return result, err
+		}
 	}
 	if r.Report != "" && r.Action == broker.ActionRun {
 		if r.report, err = openReport(ctx, &r.job, r.Routine, inReport); err != nil {
@@ -132,7 +139,9 @@ func (r *run) readRows(ctx context.Context, routine *recipe.Routine) (err error)
 	if err != nil {
 		return err
 	}
-	r.sheet = newSheet(routine, rows)
+	if r.sheet = newSheet(routine, rows); r.Rows != "" {
+		r.unused = rows.Unused(columns)
+	}
 	if err := r.gather(where, time.Now()); err != nil {
 		return err
 	}

@@ -48,6 +48,10 @@ func (r *run) summary() string {
 		lines = append(lines, w.Text("no row was left to run, so nothing was sent"))
 	}
 	lines = slices.Concat(lines, r.reasons(), r.lists(), r.Notes)
+	// A long run's calls would each repeat them.
+	if len(r.unused) > 0 && (r.due == 0 || r.DryRun || r.ByPerson) {
+		lines = append(lines, w.Sprintf("columns that no step uses: %s", fmt.Sprintf("%.400s", strings.Join(r.unused, ", "))))
+	}
 	if r.leftOut > 0 {
 		lines = append(lines, w.Sprintf("rows that do not meet where: %d", r.leftOut))
 	}
