@@ -14,6 +14,8 @@ type Element struct {
 	Unseen bool `json:"unseen,omitempty"`
 	// Was is the value that a field had before the call.
 	Was string `json:"was,omitempty"`
+	// Mark is the decimal mark that a recorded field's page suggests.
+	Mark string `json:"-"`
 	// Row has words that tell the element's row from the others, unless Given has them.
 	Row string `json:"-"`
 }

@@ -195,7 +195,10 @@ func (d *draft) calls() (made []broker.PastCall) {
 func (o *Office) saveDraft(ctx context.Context, r request) error {
 	w, call := o.Words, o.call(broker.ActionSave, r.Name)
 	var saved draft
-	if err := o.changeDraft(func(d *draft) error { saved, call.Past, call.Values = *d, d.calls(), d.values(); return nil }); err != nil {
+	if err := o.changeDraft(func(d *draft) error {
+		saved, call.Past, call.Values, call.Spellings = *d, d.calls(), d.values(), d.spellings(r.Key, w.IsRussian())
+		return nil
+	}); err != nil {
 		return err
 	}
 	if len(call.Past) == 0 {

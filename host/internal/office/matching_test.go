@@ -66,3 +66,22 @@ func TestTheCheckIsOfferedWithoutWhatDiffersFromRowToRow(t *testing.T) {
 		}
 	}
 }
+
+func TestAWholeExampleTakesItsDecimalMarkFromOtherEvidence(t *testing.T) {
+	for _, c := range []struct {
+		pages, price string
+		russian      bool
+		want         string
+	}{{"", "7", true, "1234,5"}, {"", "7", false, ""}, {".", "7", true, "1234.5"}, {"", "7.5", true, "1234.5"}, {",", "7.5", false, "1234,5"}} {
+		d := shown("", "Лимит=200000", "ИНН=7700000001", "Цена="+c.price)
+		d.parts[0].call.Steps[0].Elements = []broker.Element{{Given: d.parts[0].deed.Target, Mark: c.pages}}
+		var err error
+		if d.sheet, err = table.FromText([][]string{{"Лимит", "ИНН", "Цена"}, {"200000", "7700000001", c.price}, {"1234567.80", "7700000002", "1"}}, nil); err != nil {
+			t.Fatal(err)
+		}
+		d.match()
+		if got := d.spellings("", c.russian); got["Лимит"] != c.want || got["ИНН"] != "" {
+			t.Errorf("%+v: %v", c, got)
+		}
+	}
+}

@@ -41,7 +41,7 @@ func (r *run) outcomes() Outcomes {
 			kinds[row.Number] = kindOf(record.State)
 		}
 	}
-	outcomes := Outcomes{Report: (&report{job: &r.job, words: r.words}).rows(), Columns: len(r.Header), Notes: r.Notes, Unused: r.unused}
+	outcomes := Outcomes{Report: (&report{job: &r.job, words: r.words, asTyped: true}).rows(), Columns: len(r.Header), Notes: r.Notes, Unused: r.unused}
 	for _, number := range slices.Sorted(maps.Keys(kinds)) {
 		outcomes.Kinds = append(outcomes.Kinds, kinds[number])
 	}

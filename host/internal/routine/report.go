@@ -28,6 +28,8 @@ type report struct {
 	*job
 	words wording
 	path  string
+	// asTyped has the values spelled as the steps enter them, and not as the file has them.
+	asTyped bool
 	// earlier has the page's words and the readings of a report that format 1 wrote, by a row's name.
 	earlier map[string][]string
 }
@@ -158,9 +160,11 @@ func (r *report) rows() [][]string {
 	for i := range readings {
 		header = append(header, w.Sprintf("Reading %d", i+1))
 	}
-	secret := make([]bool, len(r.Header))
+	secret, spellings := make([]bool, len(r.Header)), make([]string, len(r.Header))
 	for place, column := range r.Header {
-		secret[place] = r.isSecret(column)
+		if secret[place] = r.isSecret(column); r.asTyped {
+			spellings[place] = r.routine.SpellingOf(column)
+		}
 	}
 	byNumber, numbers := map[int][]string{}, []int{}
 	for _, record := range r.records {
@@ -173,7 +177,7 @@ func (r *report) rows() [][]string {
 		for _, row := range record.rows {
 			cells := []string{strconv.Itoa(row.Number)}
 			for place, cell := range row.Cells {
-				cells = append(cells, shownAs(cell, secret[place]))
+				cells = append(cells, shownAs(cell, spellings[place], secret[place]))
 			}
 			cells = append(append(cells, told...), namePrefix+record.Name)
 			for i, cell := range cells {

@@ -22,7 +22,7 @@ func (s *Service) save(ctx context.Context, call Call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	draft := recipe.Draft{Routine: call.Routine, Look: func(targets []string) ([]broker.Element, broker.Visit, error) { return s.look(ctx, call, targets) }}
+	draft := recipe.Draft{Routine: call.Routine, Spellings: call.Spellings, Look: func(targets []string) ([]broker.Element, broker.Visit, error) { return s.look(ctx, call, targets) }}
 	if draft.Name = name; exists {
 		draft.Saved, _ = s.Store.Load(name) // one that cannot be read can only be replaced
 	}

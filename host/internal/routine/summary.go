@@ -138,7 +138,7 @@ func (r *run) preview() string {
 		for line := 0; record.State.IsDue() && line < len(record.rows) && shown < previewRows; line++ {
 			text := r.words.Sprintf("row %s", strconv.Itoa(record.rows[line].Number)) + ":"
 			for _, column := range columns {
-				text += fmt.Sprintf(" %s=%.200q", column, shownAs(r.values(record, line)(column), r.isSecret(column)))
+				text += fmt.Sprintf(" %s=%.200q", column, shownAs(r.values(record, line)(column), r.routine.SpellingOf(column), r.isSecret(column)))
 			}
 			lines, shown = append(lines, text), shown+1
 		}
@@ -146,9 +146,9 @@ func (r *run) preview() string {
 	return secrets.WithoutCards(joinLines(lines...))
 }
 
-func shownAs(cell value.Value, secret bool) string {
+func shownAs(cell value.Value, spelling string, secret bool) string {
 	if secret && !cell.IsEmpty() && cell.Kind() != value.KindBool {
 		return sites.Mask
 	}
-	return secrets.WithoutCards(cell.String())
+	return secrets.WithoutCards(cell.Spell(spelling))
 }

@@ -118,7 +118,7 @@ func calls(deeds []deed) (made []broker.PastCall) {
 	for i, d := range deeds {
 		request, gap := d.asRequest()
 		call := broker.PastCall{TabID: d.tabID, Gap: gap}
-		step := broker.PastStep{Visit: d.visit, Messages: d.said, Elements: []broker.Element{{Given: d.Target(), Written: d.Target()}}}
+		step := broker.PastStep{Visit: d.visit, Messages: d.said, Elements: []broker.Element{{Given: d.Target(), Written: d.Target(), Mark: d.Mark}}}
 		if field, isField := request.(broker.Fill); isField {
 			if i > 0 && len(fill.Fields) > 0 && deeds[i-1].tabID == d.tabID {
 				earlier := made[len(made)-1].Steps[0]

@@ -14,6 +14,8 @@ type Note struct {
 	// Text is a field's value, a control's words, a key, a message, or the kind of gap.
 	Text string
 	Tone broker.MessageKind
+	// Mark is the decimal mark that the page suggests for a field, if it does.
+	Mark string
 	// Field numbers, within the document, the field that the note is of. A click is on its Own box, or in its Popup.
 	Field, Popup int
 	Own, Toggle  bool

@@ -18,6 +18,8 @@ type Draft struct {
 	broker.Routine
 	// Saved is the routine of that name, if there is one.
 	Saved *Routine
+	// Spellings are by column, for the numbers whose example shows no decimal mark.
+	Spellings map[string]string
 	// Look describes targets in the tab that the request is for. The Visit is zero if there is no such tab.
 	Look func(targets []string) ([]broker.Element, broker.Visit, error)
 }
@@ -296,8 +298,9 @@ func (b *builder) takeWritten() error {
 func (b *builder) finish() error {
 	r := b.Built.Routine
 	r.Steps = nil
-	for _, c := range b.steps {
-		r.Steps = append(r.Steps, c.Step)
+	for i := range b.steps {
+		b.steps[i].Step, _ = b.steps[i].Rewrite(b.spelled)
+		r.Steps = append(r.Steps, b.steps[i].Step)
 	}
 	for i, c := range b.steps {
 		if err := r.noteSecrets(c); err != nil {
@@ -320,6 +323,15 @@ func (b *builder) finish() error {
 	}
 	b.ByHand = enteredByHand(r, b.steps, b.earlier)
 	return nil
+}
+
+func (b *builder) spelled(at template.Slot, text string) (string, error) {
+	for column, spelling := range b.Spellings {
+		if at == template.TextSlot && (text == template.Placeholder(column, "") || text == template.Placeholder(column, "1234")) {
+			return template.Placeholder(column, spelling), nil
+		}
+	}
+	return text, nil
 }
 
 // noteSecrets refuses a step that enters a password of its own. One that comes from a column is not stored.

@@ -145,6 +145,18 @@ func (r *Routine) HeadColumns() []string {
 	return distinct(append(r.ColumnsAmong(namesIn(r.allSteps(), func(s template.Step) bool { return !s.Each })), r.Key...))
 }
 
+// SpellingOf is that of the first field which takes a column's value.
+func (r *Routine) SpellingOf(column string) string {
+	for _, step := range r.Steps {
+		for _, input := range step.Inputs() {
+			if names := template.NamesIn(input.Value); len(names) == 1 && table.IndexOf(names, column) == 0 {
+				return template.SpellingIn(input.Value)
+			}
+		}
+	}
+	return ""
+}
+
 // IsSecret reports whether a column's values must not be shown.
 func (r *Routine) IsSecret(column string) bool {
 	return table.IndexOf(r.Secret, column) >= 0 || secretName().MatchString(column)

@@ -182,7 +182,26 @@ function tellValues() {
       ...field.written,
       text: hidden ? "" : text,
       toggle,
+      mark: decimalMarkOf(field.element),
     });
+  }
+}
+
+/**
+ * The decimal mark that the page leads one to expect in a field, or "".
+ * @param {Element} field
+ */
+function decimalMarkOf(field) {
+  if (field.matches("input[type=number]")) return ".";
+  const sample = /^\D*\d+([.,])\d\d?\D*$/.exec(field.getAttribute("placeholder") ?? "");
+  if (sample) return sample[1];
+  const language = closest(field, (outer) => outer.hasAttribute("lang"))?.getAttribute("lang");
+  // A template's lang="en" often stays on a page in another language.
+  if (!language || (/^en/i.test(language) && /\p{Script=Cyrillic}/u.test(document.title))) return "";
+  try {
+    return /[.,]/.exec((1.5).toLocaleString(Intl.NumberFormat.supportedLocalesOf(language)[0] ?? ""))?.[0] ?? "";
+  } catch {
+    return "";
   }
 }
 
