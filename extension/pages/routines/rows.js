@@ -18,7 +18,9 @@ import { showUnused } from "./unused.js";
  */
 
 const PAGE = 100;
-const KINDS = ["unknown", "held", "failed", "done", "due"];
+const KINDS = ["unknown", "held", "failed", "done", "due", "leftOut"];
+/** @type {Record<string, string[] | undefined>} */
+const DECISIONS = { unknown: ["mark", "enter"], held: ["mark", "enter", "leave"], leftOut: ["enter"] };
 const SHORT_CELL = 28;
 // Looking a large file up takes the host's time from the run.
 const SHARE_OF_A_RUN = 10;
@@ -129,10 +131,8 @@ function rowItem({ kind, cells: [number, outcome, words, ...values], name, busy 
       },
       translate(`${mode}Row`),
     );
-  const decisions =
-    kind === "unknown" || kind === "held"
-      ? [element("div", { className: "row" }, decision("mark"), decision("enter"))]
-      : [];
+  const modes = DECISIONS[kind];
+  const decisions = modes ? [element("div", { className: "row" }, ...modes.map(decision))] : [];
   return element(
     "tr",
     {},

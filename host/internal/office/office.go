@@ -42,7 +42,7 @@ type request struct {
 	Columns                                   []string
 	TabID, Offset, Row, Line                  int
 	On, Remove                                bool
-	// Mode is one, rest or failed for a run, and enter or mark for its Row.
+	// Mode is one, rest or failed for a run, and enter, mark or leave for its Row.
 	Mode     string
 	Schedule *schedule
 }

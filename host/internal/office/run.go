@@ -85,6 +85,8 @@ func (o *Office) startRun(ctx context.Context, r request) error {
 		call.Redo = []string{"failed"}
 	case "enter":
 		call.Redo, call.OnlyNamed = row, true
+	case "leave":
+		call.LeaveOut, call.OnlyNamed = row, true
 	case "mark":
 		call.Done, call.OnlyNamed = row, true
 	}

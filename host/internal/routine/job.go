@@ -19,7 +19,7 @@ type job struct {
 	*sheet
 	journal *journal.Journal
 	results *journal.Results
-	// total, done and due count rows, and not records.
+	// total, done and due count rows, and not records. Those that are left out are in none.
 	total, done, due int
 }
 
@@ -39,16 +39,21 @@ func (j *job) lookUp(t *journal.Table) error {
 			// The site will be asked.
 			entry.State = journal.Fresh
 		}
+		if j.journal.IsLeftOut(entry) {
+			entry.State = journal.LeftOut
+		}
 	}
 	j.records = slices.DeleteFunc(j.records, func(r *record) bool { return r.excluded })
 	for _, r := range j.records {
-		j.total += len(r.rows)
 		j.count(r, 1)
 	}
 	return nil
 }
 
 func (j *job) count(r *record, sign int) {
+	if r.State != journal.LeftOut {
+		j.total += sign * len(r.rows)
+	}
 	if r.State.IsDone() {
 		j.done += sign * len(r.rows)
 	} else if r.State.IsDue() {
@@ -69,6 +74,15 @@ func (j *job) set(state journal.State, records ...*record) error {
 		return nil
 	}
 	return j.recount(records, func() error { return j.journal.Set(state, entriesOf(records)...) })
+}
+
+// leaveOut takes only held rows, since any other may be on the site or is still to go there.
+func (j *job) leaveOut(given []string) error {
+	records, err := j.named("leave out", given)
+	if records = slices.DeleteFunc(records, func(r *record) bool { return r.State != journal.Held }); len(records) == 0 {
+		return err
+	}
+	return j.recount(records, func() error { return j.journal.LeaveOut(entriesOf(records)...) })
 }
 
 // suppose is set for a dry run.
@@ -105,7 +119,9 @@ func (j *job) named(parameter string, given []string) ([]*record, error) {
 		"failed":  func(r *record) bool { return r.State == journal.Failed },
 		"unknown": func(r *record) bool { return r.State.IsUnknown() },
 		"held":    func(r *record) bool { return r.State == journal.Held },
-		"all":     func(r *record) bool { return r.flaw == flaw{} || r.State != journal.Held },
+		"all": func(r *record) bool {
+			return r.State != journal.LeftOut && (r.flaw == flaw{} || r.State != journal.Held)
+		},
 	}
 	var tests []func(*record) bool
 	for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(strings.Join(given, " "), ",", " "))) {

@@ -13,7 +13,7 @@ import (
 type Outcomes struct {
 	// Report has the header first. Its columns are the row's number, the table's own, the outcome, the page's words and the readings.
 	Report [][]string
-	// Kinds has, for each row after the header, one of done, failed, unknown, held and due.
+	// Kinds has, for each row after the header, one of done, failed, unknown, held, leftOut and due.
 	Kinds []string
 	// Columns counts the table's own, and Notes say how it was read.
 	Columns int

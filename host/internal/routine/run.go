@@ -187,7 +187,7 @@ func (r *run) carryOut(ctx context.Context) (broker.Result, error) {
 	if r.stage == nil {
 		return broker.Result{}, errNeedsBrowser
 	}
-	if err := cmp.Or(r.journal.Adopt(entriesOf(r.records)), r.report.adopt(), r.set(journal.Marked, marked...), r.set(journal.Redo, again...)); err != nil {
+	if err := cmp.Or(r.journal.Adopt(entriesOf(r.records)), r.report.adopt(), r.leaveOut(r.LeaveOut), r.set(journal.Marked, marked...), r.set(journal.Redo, again...)); err != nil {
 		return broker.Result{}, err
 	}
 	chosen := r.records

@@ -58,6 +58,8 @@ type Call struct {
 	// Limit, if set, is the most records that a run enters. With OnlyNamed, it enters none but those of Redo.
 	Limit     int
 	OnlyNamed bool
+	// LeaveOut names held rows that are not to be entered.
+	LeaveOut []string
 	// Spellings are for a save, by column, where the example shows none.
 	Spellings map[string]string
 	// CheckUnused, if set, may refuse a file for the columns whose values would not be entered.

@@ -105,6 +105,7 @@ func (r *run) lists() (lines []string) {
 		{w.Text("failed, waiting for redo"), func(r *record) bool { return r.State == journal.Failed }},
 		{w.Text("unknown, so look on the site before redo or done"), func(r *record) bool { return r.State.IsUnknown() }},
 		{w.Text("held, waiting for redo or done"), func(r *record) bool { return r.State == journal.Held }},
+		{w.Text("left out by the user"), func(r *record) bool { return r.State == journal.LeftOut }},
 	} {
 		var numbers []int
 		for _, record := range r.those(list.has) {

@@ -42,6 +42,8 @@ func (w wording) outcome(state journal.State) string {
 		return w.Text("failed")
 	case state == journal.Held:
 		return w.Text("held")
+	case state == journal.LeftOut:
+		return w.Text("left out")
 	}
 	return w.Text("not entered")
 }
@@ -49,7 +51,7 @@ func (w wording) outcome(state journal.State) string {
 // about says what the page said of a record, and what else there is to know of it.
 func (w wording) about(r *record, result journal.Result) string {
 	switch said := pagetext.Quote(result.Said, 0); {
-	case r.State == journal.Held:
+	case r.State == journal.Held || r.State == journal.LeftOut:
 		return w.hold(r)
 	case r.State == journal.Begun || r.State == journal.Sending:
 		return w.Text("the run was cut off")

@@ -4,6 +4,7 @@ package journal
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -40,6 +41,8 @@ const (
 	Marked  State = "marked"
 	// Held is never stored: each run finds it anew.
 	Held State = "held"
+	// LeftOut would be Held, but the person has said that it is not to be entered. The Notes have that.
+	LeftOut State = "leftOut"
 )
 
 // IsDue is true of what a run would enter.
@@ -107,6 +110,8 @@ type Notes struct {
 	// Secret are the columns that were seen to go into a secret field, and Plain those seen to go into another.
 	Secret []string `json:"secret,omitempty"`
 	Plain  []string `json:"plain,omitempty"`
+	// LeftOut stands for the held entries that are not to be entered.
+	LeftOut []string `json:"leftOut,omitempty"`
 	// Report stands for the latest report and its rows.
 	Report string `json:"report,omitempty"`
 }
@@ -268,6 +273,27 @@ func (j *Journal) Set(state State, entries ...*Entry) error {
 		}
 	}
 	return nil
+}
+
+// LeaveOut remembers that held entries are not to be entered. It changes no record, since an entry may be held for another's.
+func (j *Journal) LeaveOut(entries ...*Entry) error {
+	for _, e := range entries {
+		j.Notes.LeftOut, e.State = append(j.Notes.LeftOut, e.heldAs()), LeftOut
+	}
+	return j.Save()
+}
+
+// IsLeftOut is true of a held entry that LeaveOut was given.
+func (j *Journal) IsLeftOut(e *Entry) bool {
+	return e.State == Held && slices.Contains(j.Notes.LeftOut, e.heldAs())
+}
+
+// heldAs has the table in it for a repeated row, which in next month's table may be a new one.
+func (e *Entry) heldAs() string {
+	if e.Hold.Kind == Repeated {
+		return fmt.Sprintf("%s-%016x", e.Name, uint64(e.Source))
+	}
+	return e.Name
 }
 
 // InRedo is true of an entry that an unfinished redo has named already.
