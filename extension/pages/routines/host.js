@@ -2,7 +2,7 @@
 import { byId, showText, translate } from "../dom.js";
 
 /**
- * @typedef {{text: string, enters: boolean, column: string, value: string, gap: boolean, remark: string, step: number}} Line
+ * @typedef {{text: string, enters: boolean, column: string, value: string, gap: boolean, fixed: boolean, remark: string, step: number}} Line
  * @typedef {{every: string, at: string, hours?: number, path?: string}} Schedule
  * @typedef {{undecided: string[] | null, unneeded: string[] | null}} Unused
  * @typedef {{lines: Line[], fileName: string, columns: string[], key: string, example: number[], checks: string[], unused: Unused}} Draft

@@ -9,7 +9,11 @@ import { confirmed, order } from "./host.js";
  * @param {string[]} columns
  */
 export function showSteps(id, name, lines, columns) {
-  const items = lines.map((line, index) => ({ line, index, name, columns }));
+  // The fields of one step share its number, which stands by the first.
+  const items = lines.map((line, index) => {
+    const numbered = line.step > 0 && lines.findIndex(({ step }) => step === line.step) === index;
+    return { line, index, name, columns, numbered };
+  });
   const focused = [...byId(id).querySelectorAll("select,button")].indexOf(
     /** @type {Element} */ (document.activeElement),
   );
@@ -18,8 +22,8 @@ export function showSteps(id, name, lines, columns) {
   if (focused >= 0) controls[Math.min(focused, controls.length - 1)]?.focus();
 }
 
-/** @param {{line: import("./host.js").Line, index: number, name: string, columns: string[]}} item */
-function stepItem({ line, index, name, columns }) {
+/** @param {{line: import("./host.js").Line, index: number, name: string, columns: string[], numbered: boolean}} item */
+function stepItem({ line, index, name, columns, numbered }) {
   const remove = async () => {
     if (!name || (await confirmed(translate("removeStepQuestion", line.text), translate("delete")))) {
       await order("edit", { name, line: index, remove: true });
@@ -31,9 +35,13 @@ function stepItem({ line, index, name, columns }) {
     { className: "row" },
     element("span", { className: "grow" }, line.text, element("span", { className: "hint" }, line.remark)),
     ...choice,
-    element("button", { type: "button", ariaLabel: translate("remove", line.text), onclick: remove }, "×"),
+    element(
+      "button",
+      { type: "button", ariaLabel: translate("remove", line.text), onclick: remove, hidden: line.fixed },
+      "×",
+    ),
   );
-  return element("li", { className: line.gap ? "gap" : "", value: line.step || index + 1 }, row);
+  return element("li", { className: line.gap ? "gap" : "", ...(numbered && { value: line.step }) }, row);
 }
 
 /**

@@ -9,6 +9,7 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/host/internal/page/record"
+	"yandex-browser-mcp/host/internal/routine/recipe"
 	"yandex-browser-mcp/host/internal/step/template"
 	"yandex-browser-mcp/internal/sentence"
 	"yandex-browser-mcp/internal/table"
@@ -74,21 +75,54 @@ func newDraft(made []broker.PastCall) *draft {
 }
 
 func (d *draft) view(w sentence.Words) *draftView {
-	v := &draftView{FileName: d.fileName, Key: d.key, Checks: d.checks(), Unused: d.unused(), Columns: []string{}, Example: []int{}, Lines: []line{}}
+	v := &draftView{FileName: d.fileName, Key: d.key, Checks: d.checks(), Unused: d.unused(), Columns: []string{}, Example: []int{}, Lines: d.lines(w)}
 	if d.sheet != nil {
 		v.Columns = slices.DeleteFunc(slices.Clone(d.sheet.Header), func(column string) bool { return column == "" })
 	}
 	for _, row := range d.example {
 		v.Example = append(v.Example, row.Number)
 	}
+	return v
+}
+
+// lines have the numbers that their steps will have once saved. Saving folds a document's lines and adds steps
+// between tabs, so such a job has none yet.
+func (d *draft) lines(w sentence.Words) []line {
+	lines, made, number := []line{}, d.calls(), 0
+	if opening, needed := openingOf(made); needed {
+		number++
+		lines = append(lines, line{Text: w.ToDo(deedsOf(stepOf(opening.Steps[0]))[0]), Step: number, Fixed: true})
+	}
+	inFill := false
 	for _, p := range d.parts {
 		if p.call.Gap != "" {
-			v.Lines = append(v.Lines, line{Text: gapInWords(w, p.call.Gap), Gap: true})
-		} else {
-			v.Lines = append(v.Lines, line{Text: w.ToDo(p.deed), Enters: p.deed.Enters(), Column: p.column, Value: w.Value(p.deed.Value)})
+			lines = append(lines, line{Text: gapInWords(w, p.call.Gap), Gap: true})
+			continue
+		}
+		fills := stepOf(p.call.Steps[0]).Is(broker.Fill{})
+		if !fills || !inFill {
+			number++
+		}
+		inFill = fills
+		lines = append(lines, line{Text: w.ToDo(p.deed), Enters: p.deed.Enters(), Column: p.column, Value: w.Value(p.deed.Value), Step: number})
+	}
+	_, listed, _ := recipe.LinesOf(d.values()) // saving tells of a column's unfit name
+	if listed != nil || slices.ContainsFunc(made, func(call broker.PastCall) bool { return call.TabID != made[0].TabID }) {
+		for i := range lines {
+			lines[i].Step = 0
 		}
 	}
-	return v
+	return lines
+}
+
+// openingOf has every row begin at the page where the person began, since the last one may have left the tab anywhere.
+func openingOf(made []broker.PastCall) (opening broker.PastCall, needed bool) {
+	if len(made) == 0 || made[0].Steps[0].Visit.Address == "" || stepOf(made[0].Steps[0]).Is(broker.Navigate{}) {
+		return opening, false
+	}
+	visit := broker.Visit{Address: made[0].Steps[0].Visit.Address, Site: made[0].Steps[0].Visit.Site}
+	step := broker.Step{Tool: broker.Navigate{}.Tool(), Args: template.Encode(broker.Navigate{URL: visit.Address}, "")}
+	return broker.PastCall{TabID: made[0].TabID, Steps: []broker.PastStep{{Step: step, Visit: visit}}}, true
 }
 
 func gapInWords(w sentence.Words, gap string) string {
@@ -130,6 +164,9 @@ func (o *Office) matchDraft(ctx context.Context, r request) error {
 
 func (o *Office) editDraft(r request) error {
 	return o.changeDraft(func(d *draft) error {
+		if _, opens := openingOf(d.calls()); opens {
+			r.Line--
+		}
 		switch {
 		case r.Line < 0 || r.Line >= len(d.parts):
 			return refuse(o.Words.Text("The steps have changed meanwhile. Look at them again."))
@@ -191,7 +228,6 @@ func (d *draft) calls() (made []broker.PastCall) {
 	return made
 }
 
-// saveDraft has every row begin at the page where the person began, since the last one may have left the tab anywhere.
 func (o *Office) saveDraft(ctx context.Context, r request) error {
 	w, call := o.Words, o.call(broker.ActionSave, r.Name)
 	var saved draft
@@ -215,10 +251,8 @@ func (o *Office) saveDraft(ctx context.Context, r request) error {
 	} else if !broker.HasCode(err, broker.NotFound) {
 		return refuse(w.Text("Give the routine a name of up to 60 letters, digits and spaces."))
 	}
-	if first := call.Past[0]; first.Steps[0].Visit.Address != "" && !stepOf(first.Steps[0]).Is(broker.Navigate{}) {
-		visit := broker.Visit{Address: first.Steps[0].Visit.Address, Site: first.Steps[0].Visit.Site}
-		opening := broker.Step{Tool: broker.Navigate{}.Tool(), Args: template.Encode(broker.Navigate{URL: visit.Address}, "")}
-		call.Past = slices.Insert(call.Past, 0, broker.PastCall{TabID: first.TabID, Steps: []broker.PastStep{{Step: opening, Visit: visit}}})
+	if opening, needed := openingOf(call.Past); needed {
+		call.Past = slices.Insert(call.Past, 0, opening)
 	}
 	check := template.Step{Tool: broker.Wait{}.Tool(), Args: map[string]any{"text": strings.TrimSpace(r.Check)}}
 	if call.Last, call.Steps = len(call.Past), []json.RawMessage{template.Encode(check, "")}; r.Key != "" {

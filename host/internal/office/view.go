@@ -61,6 +61,8 @@ type line struct {
 	Column string `json:"column"`
 	Value  string `json:"value"`
 	Gap    bool   `json:"gap"`
+	// Fixed cannot be removed.
+	Fixed bool `json:"fixed"`
 	// Remark says when it runs, or that it is the check.
 	Remark string `json:"remark"`
 
