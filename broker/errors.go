@@ -32,6 +32,17 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Field counts from 1 the field of a fill that could not be set, and NoOption says that its list lacks the value.
+	// They are for wording the error in a person's language.
+	Field    int  `json:"-"`
+	NoOption bool `json:"-"`
+}
+
+// Reworded is the same error with another message.
+func (e *Error) Reworded(message string) *Error {
+	other := *e
+	other.Message = message
+	return &other
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -1,6 +1,7 @@
 package routine
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"yandex-browser-mcp/host/internal/routine/verdict"
 	"yandex-browser-mcp/internal/i18n"
 	"yandex-browser-mcp/internal/lazy"
+	"yandex-browser-mcp/internal/sentence"
 )
 
 // wording puts outcomes into words. The zero value is an agent's.
@@ -144,7 +146,7 @@ func (w wording) lack(lack row.Lack, sought string) string {
 }
 
 var (
-	sentence = lazy.Regexp(`(?:"(?:[^"\\]|\\.)*"|[^."]|\.\S|")+\.?\s*`)
+	oneSentence = lazy.Regexp(`(?:"(?:[^"\\]|\\.)*"|[^."]|\.\S|")+\.?\s*`)
 	// callAdvice is advice for a call of its own, which has refs and a snapshot to go by.
 	callAdvice = lazy.Regexp(`browser_\w+|\brefs?\b|snapshot|[Ii]nput was|:\s*$`)
 	refMark    = lazy.Regexp(` ?\[[a-z]*\d+\]`)
@@ -153,7 +155,7 @@ var (
 // stepFailure keeps what a step's error says of the page. Further lines are its changes, or a list of refs.
 func (w wording) stepFailure(reason verdict.Reason) string {
 	line, _, _ := strings.Cut(reason.Detail, "\n")
-	sentences := sentence().FindAllString(refMark().ReplaceAllString(line, ""), -1)
+	sentences := oneSentence().FindAllString(refMark().ReplaceAllString(line, ""), -1)
 	if len(sentences) == 0 {
 		return line
 	}
@@ -163,6 +165,15 @@ func (w wording) stepFailure(reason verdict.Reason) string {
 	}
 	if !w.IsRussian() {
 		return first
+	}
+	words := sentence.Words{Language: w.Language}
+	switch place, given := words.Place(reason.Target), words.Value(fmt.Sprintf("%.100s", reason.Value)); reason.Snag {
+	case verdict.NoOption:
+		return w.Sprintf("the list %s has no option %s", place, given)
+	case verdict.Missing:
+		return w.Sprintf("%s was not found on the page", place)
+	case verdict.NotTaken:
+		return w.Sprintf("the field %s did not take the value %s", place, given)
 	}
 	kind := w.Text("the step could not be done")
 	switch reason.Code {

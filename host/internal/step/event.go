@@ -30,7 +30,7 @@ func (e Event) Err() error {
 // keenly and before they are cut.
 func (e Event) masked(known secrets.Known) Event {
 	if e.Failure != nil {
-		e.Failure = &broker.Error{Code: e.Failure.Code, Message: known.InText(e.Failure.Message)}
+		e.Failure = e.Failure.Reworded(known.InText(e.Failure.Message))
 	}
 	// Programs parse these answers, and they are documented to see what the page sees.
 	if descriptor, _ := broker.Describe(e.Request.Tool()); descriptor.Raw {

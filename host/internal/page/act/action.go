@@ -120,7 +120,7 @@ func Run(p *dom.Page, op *session.Op, do func(*Action) error) (broker.Result, er
 	result := a.report(reports, shown, failure == nil)
 	if failure != nil {
 		coded := broker.AsError(failure)
-		return broker.Result{}, &broker.Error{Code: coded.Code, Message: strings.TrimSpace(coded.Message + "\n" + result.Body)}
+		return broker.Result{}, coded.Reworded(strings.TrimSpace(coded.Message + "\n" + result.Body))
 	}
 	return result, nil
 }

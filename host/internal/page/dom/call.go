@@ -48,16 +48,17 @@ func (d *Document) callOnce(ctx context.Context, entry string, result any, args 
 		return false, d.Page.scriptFault(entry, evaluation)
 	}
 	reply := struct {
-		Value   any           `json:"value"`
-		Failure *broker.Error `json:"failure"`
-		Final   bool          `json:"final"`
-		Missing bool          `json:"missing"`
+		Value    any           `json:"value"`
+		Failure  *broker.Error `json:"failure"`
+		Final    bool          `json:"final"`
+		NoOption bool          `json:"noOption"`
+		Missing  bool          `json:"missing"`
 	}{Value: result}
 	if err := json.Unmarshal([]byte(encoded), &reply); err != nil {
 		return false, fmt.Errorf("the page script's answer to %s: %w", entry, err)
 	}
 	if reply.Failure != nil {
-		reply.Failure.Message = d.Render(reply.Failure.Message)
+		reply.Failure.Message, reply.Failure.NoOption = d.Render(reply.Failure.Message), reply.NoOption
 		if reply.Final {
 			return false, finalError{reply.Failure}
 		}

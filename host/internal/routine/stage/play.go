@@ -164,6 +164,9 @@ func (p *play) end(e *event, err error) {
 func (p *play) fail(e *event, err error) {
 	failure := broker.AsError(err)
 	e.Reason = verdict.Reason{Cause: verdict.StepFailed, Code: failure.Code, Detail: failure.Message}
+	if met, ok := errors.AsType[snagged](err); ok {
+		e.Reason.Snag, e.Reason.Target, e.Reason.Value = met.snag, met.at.Target, met.at.Value
+	}
 	page := p.steps.Page()
 	switch {
 	case p.obstacle != "":
@@ -291,7 +294,7 @@ func (p *play) run(e *event, written, s template.Step) error {
 	p.loaded = p.loaded || s.Is(broker.Navigate{}) || s.Is(broker.Open{})
 	e.Input, p.altered = done.Input, p.altered || done.Input && s.Alters()
 	p.note(e, written, s, done)
-	if err := cmp.Or(done.Err(), p.afterLoad(e, s, effects.Effects())); err != nil {
+	if err := cmp.Or(withSnag(s, done.Err()), p.afterLoad(e, s, effects.Effects())); err != nil {
 		return err
 	}
 	result, err := plan.SaveFile(done.Result)

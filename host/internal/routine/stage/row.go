@@ -119,6 +119,7 @@ func (p *play) conclude(steps []template.Step) Attempt {
 	}
 	v.Obstacle, p.signIn = cmp.Or(v.Obstacle, p.obstacle), v.Obstacle == verdict.SignIn
 	v.Said, v.Reason.Detail, v.Reason.How = p.mask(v.Said), p.mask(v.Reason.Detail), p.mask(v.Reason.How)
+	v.Reason.Target, v.Reason.Value = p.mask(v.Reason.Target), p.mask(v.Reason.Value)
 	attempt := Attempt{Verdict: v, Kept: map[string]string{}, SecretColumns: p.secretColumns}
 	for name, texts := range p.kept {
 		attempt.Kept[name] = p.mask(joinTexts(texts))

@@ -379,4 +379,18 @@ type Reason struct {
 	Code   broker.Code `json:"code,omitempty"`
 	Detail string      `json:"detail,omitempty"`
 	How    string      `json:"how,omitempty"`
+	// Snag, if it is known, is what a step that failed met at Target, with Value.
+	Snag   Snag   `json:"snag,omitempty"`
+	Target string `json:"target,omitempty"`
+	Value  string `json:"value,omitempty"`
 }
+
+// Snag is a common way for a step to fail.
+type Snag string
+
+// The snags. Stored results hold them too.
+const (
+	Missing  Snag = "missing"
+	NoOption Snag = "noOption"
+	NotTaken Snag = "notTaken"
+)

@@ -49,7 +49,8 @@ func Fields(a *act.Action, fields []broker.Field) error {
 	var done []*filled
 	for i, given := range fields {
 		field, err := fillField(a, given, patience, func() (fieldPlan, error) { return planField(a, given) })
-		if err == nil {
+		if err = atField(i, err); err == nil {
+			field.index = i
 			done = withLatest(done, field)
 		}
 		// The answer to one field may draw the whole form anew, over what is being typed into the next.
@@ -71,6 +72,25 @@ func Fields(a *act.Action, fields []broker.Field) error {
 	a.Did("filled " + report.Count(len(fields), "field"))
 	err := finish(a, done)
 	return cmp.Or(account(a, done), err)
+}
+
+// fieldError is an error of one field. It is still the error that it was, for whoever asks for that.
+type fieldError struct {
+	numbered *broker.Error
+	cause    error
+}
+
+func (e fieldError) Error() string   { return e.cause.Error() }
+func (e fieldError) Unwrap() []error { return []error{e.numbered, e.cause} }
+
+func atField(index int, err error) error {
+	coded, ok := errors.AsType[*broker.Error](err)
+	if !ok || !slices.Contains([]broker.Code{broker.NotFound, broker.BadArgument, broker.NotActionable}, coded.Code) {
+		return err
+	}
+	numbered := *coded
+	numbered.Field = index + 1
+	return fieldError{&numbered, err}
 }
 
 // Set gives one element its value, and neither commits it nor reads it again. It is for a cell's open editor.
@@ -125,7 +145,7 @@ func stopFill(a *act.Action, index, total int, field *filled, err error) error {
 		err = errLeftForm
 	}
 	if coded, ok := errors.AsType[*broker.Error](err); ok {
-		return broker.Errorf(coded.Code, "%s, then stopped: %s", progress, coded.Message)
+		return coded.Reworded(progress + ", then stopped: " + coded.Message)
 	}
 	return err
 }
@@ -142,13 +162,13 @@ func checkFields(a *act.Action, fields []broker.Field) error {
 				return err
 			})
 			if err != nil {
-				return err
+				return atField(i, err)
 			}
 		}
 		later := broker.HasCode(err, broker.NotFound) || broker.HasCode(err, broker.NotActionable) ||
 			!broker.IsRef(field.Target) && (broker.HasCode(err, broker.StaleRef) || errors.Is(err, session.ErrDocumentGone))
 		if err != nil && !later {
-			return err
+			return atField(i, err)
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 type filled struct {
 	fieldPlan
 	given broker.Field
+	index int
 	script.WidgetEnding
 	script.FieldReview
 	// decided is set once the field has had all the input that gives it its value.
@@ -92,7 +93,8 @@ func account(a *act.Action, fields []*filled) error {
 	if len(lost) == 0 {
 		return nil
 	}
-	return broker.Errorf(broker.NotActionable,
+	first := fields[slices.IndexFunc(fields, func(field *filled) bool { return field.Lost && !field.Gone })]
+	return atField(first.index, broker.Errorf(broker.NotActionable,
 		"%d of %d fields ended with another value: %s. The page or a later field changed that: see whether the page says why, and fill again what is left.",
-		len(lost), len(fields), strings.Join(lost, "; "))
+		len(lost), len(fields), strings.Join(lost, "; ")))
 }

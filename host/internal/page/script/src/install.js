@@ -31,7 +31,8 @@ export function install(modules, host) {
       return JSON.stringify({ value: await api[member](...JSON.parse(args), ...objects) });
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      return JSON.stringify({ failure: { code: error.code, message: error.message }, final: error.final });
+      const { code, message, final, noOption } = error;
+      return JSON.stringify({ failure: { code, message }, final, noOption });
     }
   }
 

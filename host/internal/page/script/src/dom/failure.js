@@ -3,11 +3,13 @@ export class Failure extends Error {
   /**
    * @param {string} code
    * @param {string} message
-   * @param {{final?: boolean}} options final says that waiting would not help
+   * @param {{final?: boolean, noOption?: boolean}} options final says that waiting would not help, and noOption that a
+   *   list lacks the value
    */
-  constructor(code, message, { final = false } = {}) {
+  constructor(code, message, { final = false, noOption = false } = {}) {
     super(message);
     this.code = code;
     this.final = final;
+    this.noOption = noOption;
   }
 }

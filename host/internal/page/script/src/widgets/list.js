@@ -294,6 +294,7 @@ export class List {
   lacks(label) {
     const like = nearest(this.seen.values(), label);
     const others = like ? `The nearest: ${like}` : "It offered none";
-    return new Failure("bad_argument", `${mention(this.field)} has no option ${quote(label, 60)}. ${others}.`);
+    const problem = `${mention(this.field)} has no option ${quote(label, 60)}. ${others}.`;
+    return new Failure("bad_argument", problem, { noOption: true });
   }
 }

@@ -38,8 +38,8 @@ export function optionsFor(select, given) {
         : `It has: ${labels.map((label) => quote(label, 40)).join(", ")}`;
     const problem = `has no option ${quote(name, 60)} to choose. ${others}.`;
     // A list with only its placeholder is still waiting for its options.
-    if (labels.length <= 1) throw new Failure("not_found", `${mention(select)} ${problem}`);
-    throw new Failure("bad_argument", `it ${problem}`);
+    if (labels.length <= 1) throw new Failure("not_found", `${mention(select)} ${problem}`, { noOption: true });
+    throw new Failure("bad_argument", `it ${problem}`, { noOption: true });
   });
 }
 
