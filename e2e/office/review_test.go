@@ -55,3 +55,53 @@ func TestAColumnThatNoStepUsesWaitsForThePersonsWord(t *testing.T) {
 	}
 	must(t, s.has(rows...))
 }
+
+func TestARecordedJobReadsAndRunsAsThePersonExpects(t *testing.T) {
+	s := newShop(t, inRussian(t))
+	tab := s.Open(s.Site.Page(`<title>Клиенты</title><div id="space" style="height: 40px"></div><div id="opener" style="height: 40px"></div>
+		<label>Название <input id="client"></label> <label>Лимит <input id="limit" maxlength="10"></label>
+		<label>Город <select id="city"><option><option>Москва<option>Тверь</select></label>
+		<button id="save" hidden>Сохранить</button> <p id="note" role="status"></p>
+		<script>document.querySelector("#opener").addEventListener("click", () => save.hidden = false);
+		save.onclick = async () => {
+			await fetch("/save", {method: "POST", body: [client.value, limit.value, city.value].join(";")});
+			note.textContent = "Клиент " + client.value + " сохранён";
+		}</script>`))
+	d := openDesk(t, s.World)
+	d.record(tab, func(p harness.Person) {
+		p.Write("#client", "Заря")
+		p.Click("#space")
+		p.Write("#limit", "200000")
+		p.Press("Tab")
+		p.Press("ArrowDown")
+		p.Click("#opener")
+		p.Click("#save")
+		p.WaitText("#note", "сохранён")
+	})
+	numbers := func(list string) string {
+		return `[...document.querySelectorAll("` + list + ` li")].map((item) => item.getAttribute("value") ?? "-").join("")`
+	}
+	d.Expect(numbers("#draft-steps"), "12--34")
+	path := d.file("клиенты.csv", "Название;Лимит;Город\nЗаря;200000;Москва\nЛуч;1234567.80;Тверь\nВолга;5;Самара\nГигант;123456789.25;Тверь\nИтого;7;")
+	d.save(path)
+	d.Expect(numbers("#steps"), "12--345")
+	d.WaitText("#rows-body", "1234567,80")
+
+	d.Expect(`document.querySelector("#controls .primary").id`, "try")
+	d.Click("#try")
+	s.await("Заря;200000;Москва", "Луч;1234567,80;Тверь")
+	d.await("Отложено: 1, Выполнено: 2, Осталось: 2")
+	d.Expect(`document.querySelector("#controls .primary").id`, "run")
+	d.Click("#run")
+	d.await("Отложено: 1, Не прошло: 2, Выполнено: 2")
+	d.WaitText("#rows-body", "шаг 2: в списке «Город» нет варианта «Самара»")
+	d.WaitText("#rows-body", "шаг 2: поле «Лимит» не приняло значение «123456789,25»")
+	d.picture("held")
+
+	d.Click("#rows-body .leave")
+	d.await("Не прошло: 2, Выполнено: 2, Пропущено: 1")
+	s.NextHost(s.KillHost())
+	d = openDesk(t, s.World)
+	d.await("Не прошло: 2, Выполнено: 2, Пропущено: 1")
+	must(t, s.has("Заря;200000;Москва", "Луч;1234567,80;Тверь"))
+}

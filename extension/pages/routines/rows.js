@@ -14,6 +14,7 @@ import { showUnused } from "./unused.js";
  * @property {{kind: string, cells: string[]}[]} rows
  * @property {number} offset
  * @property {number} total
+ * @property {boolean} proven the steps have entered a row
  * @property {import("./host.js").Unused} unused
  */
 
@@ -34,6 +35,7 @@ const NO_ROWS = {
   rows: [],
   offset: 0,
   total: 0,
+  proven: false,
   unused: { undecided: null, unneeded: null },
 };
 
@@ -81,7 +83,7 @@ function counted(number) {
 }
 
 /** @param {Rows} rows */
-function draw({ problem, header, columns, notes, counts, rows, offset: first, total, unused }) {
+function draw({ problem, header, columns, notes, counts, rows, offset: first, total, unused, proven }) {
   const hadFocus = byId("rows").contains(document.activeElement);
   // The outcome comes first, since a wide file would push it out of sight.
   const arrange = (/** @type {string[]} */ cells) => [
@@ -97,6 +99,8 @@ function draw({ problem, header, columns, notes, counts, rows, offset: first, to
   showText("notes", notes?.join("\n") ?? "");
   showText("run", translate(counts.done > 0 && routine.needsFile ? "runRest" : "run"));
   inputById("run").disabled = inputById("try").disabled = !canRun;
+  byId("try").classList.toggle("primary", !proven);
+  byId("run").classList.toggle("primary", proven);
   inputById("report").disabled = total === 0;
   byId("redo").hidden = !counts.failed;
   const kinds = KINDS.filter((kind) => counts[kind]).map((kind) => ({ kind, count: counts[kind] }));

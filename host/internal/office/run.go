@@ -177,6 +177,7 @@ type rowsView struct {
 	Offset  int            `json:"offset"`
 	Total   int            `json:"total"`
 	Unused  unusedView     `json:"unused"`
+	Proven  bool           `json:"proven"`
 }
 
 // rows gives one page of the table, with the rows that wait for the person first.
@@ -191,7 +192,7 @@ func (o *Office) rows(ctx context.Context, r request) (any, error) {
 		return view, nil
 	}
 	d, _ := o.readDesk(name) // the routine's own view tells of that
-	view.Unused = sortUnused(outcomes.Unused, d.Unneeded)
+	view.Unused, view.Proven = sortUnused(outcomes.Unused, d.Unneeded), outcomes.Proven
 	width, order := len(outcomes.Report[0])-1, make([]int, len(outcomes.Kinds))
 	view.Header, view.Columns, view.Notes, view.Total = outcomes.Report[0][:width], outcomes.Columns, outcomes.Notes, len(order)
 	for i, kind := range outcomes.Kinds {

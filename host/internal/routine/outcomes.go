@@ -7,6 +7,7 @@ import (
 
 	"yandex-browser-mcp/host/internal/routine/journal"
 	"yandex-browser-mcp/host/internal/routine/recipe"
+	"yandex-browser-mcp/host/internal/routine/verdict"
 )
 
 // Outcomes are a table's rows as they stand, in the person's words.
@@ -20,6 +21,8 @@ type Outcomes struct {
 	Notes   []string
 	// Unused are the columns whose values are not entered.
 	Unused []string
+	// Proven is set once the steps have entered a row.
+	Proven bool
 }
 
 func kindOf(state journal.State) string {
@@ -42,6 +45,7 @@ func (r *run) outcomes() Outcomes {
 		}
 	}
 	outcomes := Outcomes{Report: (&report{job: &r.job, words: r.words, asTyped: true}).rows(), Columns: len(r.Header), Notes: r.Notes, Unused: r.unused}
+	outcomes.Proven = r.journal.Notes.Evidence != verdict.Unproven || slices.ContainsFunc(r.records, func(r *record) bool { return r.State == journal.Done })
 	for _, number := range slices.Sorted(maps.Keys(kinds)) {
 		outcomes.Kinds = append(outcomes.Kinds, kinds[number])
 	}

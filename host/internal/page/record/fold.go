@@ -49,10 +49,14 @@ func fold(deeds []deed) (kept []deed) {
 			if message := (broker.Message{Kind: d.Tone, Text: pagetext.Harmless(d.Text)}); last >= 0 && !slices.Contains(kept[last].said, message) {
 				kept[last].said = append(kept[last].said, message)
 			}
+		case d.Kind == "answer":
+			if last >= 0 {
+				kept[last].Blank = false
+			}
 		case d.Kind == "again":
 			if last > 0 && kept[last].Kind == "click" && kept[last-1].Kind == "click" {
+				kept[last-1].clicks, kept[last-1].Blank = 2, kept[last-1].Blank && kept[last].Blank
 				kept = kept[:last]
-				kept[last-1].clicks = 2
 			}
 		case d.Kind == "field" || d.Kind == "secret":
 			kept = withValue(kept, d, popups)
@@ -77,6 +81,17 @@ func fold(deeds []deed) (kept []deed) {
 		}
 	}
 	return needed
+}
+
+// withoutIdleClicks leaves out the clicks on blank space from which nothing followed.
+func withoutIdleClicks(deeds []deed) (kept []deed) {
+	for i, d := range deeds {
+		asked := i+1 < len(deeds) && deeds[i+1].Kind == "dialog"
+		if !d.Blank || asked || d.visit.Wrote || len(d.visit.Opened)+len(d.said) > 0 {
+			kept = append(kept, d)
+		}
+	}
+	return kept
 }
 
 func chose(value, clicked string) bool {

@@ -173,7 +173,7 @@ func (r *Recording) finish(ctx context.Context) []broker.PastCall {
 		r.tabs.Leave(t.ID())
 	}
 	slices.SortStableFunc(deeds, func(a, b deed) int { return a.order.Compare(b.order) })
-	return calls(withEffects(fold(deeds), deeds))
+	return calls(withoutIdleClicks(withEffects(fold(deeds), deeds)))
 }
 
 // Pointee is the element that was pointed at.

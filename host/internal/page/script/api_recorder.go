@@ -8,7 +8,7 @@ import (
 
 // Note is something that a person did in a document, or that it said to them.
 type Note struct {
-	// Kind is field, secret, click, again, press, upload, said, gap or point.
+	// Kind is field, secret, click, again, press, upload, said, answer, gap or point.
 	Kind string
 	WrittenDown
 	// Text is a field's value, a control's words, a key, a message, or the kind of gap.
@@ -21,6 +21,8 @@ type Note struct {
 	Own, Toggle  bool
 	Modifiers    []string
 	Files        []string
+	// Blank is set for a click on nothing that the page offers. An answer says that the page changed after it.
+	Blank bool
 	// Element is the one that was pointed at.
 	Element int
 }

@@ -39,9 +39,11 @@ const LARGEST_WIDGET = 40;
 let recording;
 /** @type {Field[]} */
 let fields = [];
-/** @type {{note: object, x: number, y: number, inField: boolean} | undefined} */
+/** @type {{note: {kind: string, blank?: boolean}, x: number, y: number, inField: boolean} | undefined} */
 let pressed;
 let fieldCount = 0;
+// The latest thing that the person did is a press on blank space, and the page has not answered it.
+let unanswered = false;
 
 /** @param {object} note */
 function tell(note) {
@@ -91,8 +93,15 @@ function tellMessages(root) {
   }
 }
 
+function tellAnswer() {
+  if (unanswered && pressed) pressed.note.blank = false;
+  else if (unanswered) tell({ kind: "answer" });
+  unanswered = false;
+}
+
 mutationListeners.add((mutations) => {
   if (!recording) return;
+  if (mutations.some(({ background }) => !background)) tellAnswer();
   for (const node of new Set(
     mutations.filter(({ kind, background }) => kind !== "removed" && !background).map(({ node }) => node),
   )) {
@@ -216,7 +225,11 @@ function hear(event) {
   const target = event.composedPath().find((node) => node instanceof Element);
   if (!event.isTrusted) return;
   if (recording?.pointing) return point(event, target);
-  if (event.type === "pagehide" || event.type === "beforeunload") return tellValues();
+  if (event.type === "pagehide" || event.type === "beforeunload") {
+    tellAnswer();
+    return tellValues();
+  }
+  if (event.type === "keydown") unanswered = false;
   if (!target) return;
   if (event instanceof KeyboardEvent) return hearKey(event, target);
   if (event instanceof MouseEvent) return hearMouse(event, target);
@@ -236,6 +249,7 @@ function hear(event) {
 function hearMouse(event, target) {
   if (event.type === "pointerdown" && event.button === 0) {
     pressed = { ...press(target), x: event.clientX, y: event.clientY };
+    unanswered = Boolean(pressed.note.blank);
   } else if (event.type === "pointerup" && pressed) {
     const dragged = Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > LEAST_DRAG;
     if (!dragged) tell({ ...pressed.note, modifiers: modifiersOf(event) });
@@ -275,6 +289,7 @@ function press(target) {
     field: inField ? latest?.number : 0,
     popup: popup ? idOf(popup) : 0,
     own: Boolean(field),
+    blank: !inField && isBlank(control) && !("described" in place && place.described?.name),
   };
   return { note: control.matches("input[type=file]") ? { kind: "" } : note, inField };
 }
@@ -286,6 +301,12 @@ function press(target) {
  */
 function isBeside(element, field) {
   return isDrawnSelect(field) && contains(widgetBox(field), element);
+}
+
+/** @param {Element} element */
+function isBlank(element) {
+  const offered = element.matches(`${CONTROL_SELECTOR},canvas,[onclick]`) || element === cellAround(element);
+  return !offered && /^(auto|default|text)$/.test(getComputedStyle(element).cursor);
 }
 
 /** @param {Element} target */
