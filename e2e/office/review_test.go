@@ -104,4 +104,11 @@ func TestARecordedJobReadsAndRunsAsThePersonExpects(t *testing.T) {
 	d = openDesk(t, s.World)
 	d.await("Не прошло: 2, Выполнено: 2, Пропущено: 1")
 	must(t, s.has("Заря;200000;Москва", "Луч;1234567,80;Тверь"))
+
+	gone := args{"timeoutMs": 2000, "fields": []args{
+		{"target": "#client", "value": "{{Название}}"}, {"target": `textbox "Склад"`, "value": "{{Город}}"}, {"target": "#limit", "value": "{{Лимит}}"},
+	}}
+	s.Call("browser_routine", args{"action": "save", "name": "клиенты", "steps": []args{{"step": 2, "args": gone}}})
+	d.Click("#redo")
+	d.WaitText("#rows-body", "шаг 2: на странице не удалось найти «Склад»")
 }

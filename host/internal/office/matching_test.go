@@ -85,3 +85,17 @@ func TestAWholeExampleTakesItsDecimalMarkFromOtherEvidence(t *testing.T) {
 		}
 	}
 }
+
+func TestADraftsLineIsEditedByItsPlaceBelowTheOpening(t *testing.T) {
+	o := &Office{draft: shown("", "Имя=Анна", "Город=Тула")}
+	for _, p := range o.draft.parts {
+		p.call.Steps[0].Visit.Address = "https://example.com/new"
+	}
+	if o.editDraft(request{Line: 0, Remove: true}) == nil {
+		t.Error("the opening was removed")
+	}
+	err := o.editDraft(request{Line: 1, Remove: true})
+	if lines := o.draft.lines(o.Words); err != nil || len(lines) != 2 || lines[1].Text != "Fill in «Город»" || lines[1].Step != 2 {
+		t.Errorf("%v, %+v", err, lines)
+	}
+}
