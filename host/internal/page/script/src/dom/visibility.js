@@ -15,6 +15,7 @@ export const FAINTEST = 0.04;
 const FIELDS = new Set(["input", "textarea", "select"]);
 const IN_FLOW = new Set(["inline", "inline-block", "inline-flex", "table-row", "table-cell"]);
 const SMALLEST_TEXT = 2;
+const SCROLLBAR = 20;
 const FAR_OFF_SCREEN = -999;
 
 /**
@@ -110,7 +111,9 @@ function sightOfPlaced(element, style, position) {
       ? FAINT
       : CLIPPED;
   }
-  if (Number.parseFloat(style.left) <= FAR_OFF_SCREEN && element.getBoundingClientRect().right <= 0) {
+  const left = Number.parseFloat(style.left);
+  if (left >= innerWidth - SCROLLBAR && isBeyondItsBar(element)) return CLIPPED;
+  if (left <= FAR_OFF_SCREEN && element.getBoundingClientRect().right <= 0) {
     // What is kept from screen readers too is a closed panel.
     return element.ariaHidden === "true" && !FIELDS.has(element.localName) ? CLIPPED : FAINT;
   }
@@ -216,4 +219,19 @@ export function isVisible(element) {
  */
 export function hidesText(style) {
   return style.visibility !== "visible" || Number.parseFloat(style.fontSize) < SMALLEST_TEXT;
+}
+
+/**
+ * Nothing scrolls to a panel that waits beside a fixed bar, past the window's edge.
+ * @param {Element} element
+ */
+function isBeyondItsBar(element) {
+  const bar = element instanceof HTMLElement && element.offsetParent;
+  if (!bar || innerWidth === 0 || element.getBoundingClientRect().left < innerWidth - SCROLLBAR) return false;
+  for (let box = /** @type {Element | null} */ (bar); box; box = parentOf(box)) {
+    const { overflowX, position } = getComputedStyle(box);
+    if (overflowX === "auto" || overflowX === "scroll") return false;
+    if (position === "fixed") return true;
+  }
+  return false;
 }

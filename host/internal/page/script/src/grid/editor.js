@@ -6,7 +6,7 @@ import { contains } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
 import { editableAround, focusedOrBody, isProxy, textIn } from "../input/editable.js";
 import { fieldsInCell, gridCellAround } from "../table/selection.js";
-import { leave, until } from "../widgets/steps.js";
+import { holdForms, leave, until } from "../widgets/steps.js";
 import { on, press } from "./work.js";
 
 /** @import { Work } from "./work.js" */
@@ -66,16 +66,37 @@ export async function* enter(editorNow, value, isTaken, byTab) {
   const editor = editorNow();
   if (!editor) return true;
   if (editor instanceof HTMLElement && !contains(editor, focusedOrBody())) editor.focus();
-  // Enter would send a form.
-  if (!byTab && !("form" in editor && editor.form) && contains(editor, focusedOrBody())) {
-    const before = editableAround(editor) ? textIn(editor) : null;
-    yield press("Enter");
-    if (await closes()) return true;
-    if (before !== null && textIn(editor).length > before.length && textIn(editor).endsWith("\n"))
-      yield press("Backspace");
-  }
+  // In a form, Enter is the last thing to try.
+  const inForm = "form" in editor && editor.form;
+  if (!byTab && !inForm && contains(editor, focusedOrBody()) && (yield* closesByEnter(editor, closes))) return true;
+  const entered = editableAround(editor) ? textIn(editor) : null;
   if (contains(editor, focusedOrBody())) yield press("Tab");
+  let closed = await closes();
+  if (!closed) {
+    await leave();
+    closed = await closes();
+  }
+  const settles = () => until(() => isTaken() || !isRendered(editor) || textIn(editor) !== entered, CLOSE_MS);
+  if (byTab || !inForm || entered === null || !(editor instanceof HTMLElement) || (await settles())) return closed;
+  editor.focus();
+  const release = holdForms();
+  try {
+    return yield* closesByEnter(editor, () => until(() => isTaken() || !isRendered(editor), CLOSE_MS));
+  } finally {
+    release();
+  }
+}
+
+/**
+ * @param {Element} editor
+ * @param {() => Promise<boolean>} closes
+ * @returns {Work<boolean>}
+ */
+async function* closesByEnter(editor, closes) {
+  const before = editableAround(editor) ? textIn(editor) : null;
+  yield press("Enter");
   if (await closes()) return true;
-  await leave();
-  return closes();
+  if (before !== null && textIn(editor).length > before.length && textIn(editor).endsWith("\n"))
+    yield press("Backspace");
+  return false;
 }

@@ -3,7 +3,8 @@
 import { quote } from "../dom/text.js";
 import { closest } from "../dom/tree.js";
 import { currentMoment } from "../track/moment.js";
-import { ownWordsOf, rowAround } from "../track/rows.js";
+import { ownWordsOf } from "../track/row-names.js";
+import { rowAround } from "../track/rows.js";
 import { plainOf } from "./diff.js";
 
 /** @typedef {import("./outcome.js").Change} Change */

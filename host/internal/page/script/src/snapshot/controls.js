@@ -104,6 +104,7 @@ export function mention(element) {
   let name = nameOf(element, role);
   if (!LETTERS.test(name) && element.matches(FIELDS) && !element.closest("td")) name = captionOf(element) || name;
   if (!name && !role && element instanceof HTMLElement && isSmall(element, 200)) name = tidy(element.innerText);
+  if (!name && element instanceof HTMLTableElement) name = tidy(element.rows[0]?.innerText);
   return name ? `${kind} ${quote(name, BRIEF_NAME)} ${refMark(element)}` : `${kind} ${refMark(element)}`;
 }
 

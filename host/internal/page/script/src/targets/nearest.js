@@ -50,7 +50,12 @@ export function nearestTo({ role, name, in: places }) {
   );
   const scoreOf = (/** @type {Element} */ control) => scores.get(control) ?? 0;
   let near = [...scores.keys()].filter(scoreOf);
-  for (const words of places ?? []) near = narrow(near, words, roots);
+  const inPlace = (/** @type {Element[]} */ all) =>
+    (places ?? []).reduce((left, words) => narrow(left, words, roots), all);
+  near = inPlace(near);
+  // A row has few controls, and one of them may be what was meant in other words.
+  if (near.length === 0 && places?.length)
+    near = inPlace(controls.filter((one) => (controlRole(one) || "clickable") === role));
   return near
     .sort((one, other) => scoreOf(other) - scoreOf(one))
     .slice(0, CHECKED)

@@ -167,3 +167,11 @@ function boxSaying(node, wanted) {
   }
   return null;
 }
+
+/**
+ * @param {string} words
+ * @param {Root[]} roots
+ */
+export function isSaid(words, roots) {
+  return holdersOf(words, roots).length > 0;
+}

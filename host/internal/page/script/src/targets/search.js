@@ -8,7 +8,7 @@ import { nextFrame } from "../dom/clock.js";
 import { ownerOf } from "../dom/frames.js";
 import { openModal } from "../dom/modal.js";
 import { select } from "../dom/selectors.js";
-import { fold } from "../dom/text.js";
+import { fold, quote } from "../dom/text.js";
 import { closest, contains, elementAt, parentOf, rootsIn } from "../dom/tree.js";
 import { CLIPPED, isRendered, isVisible, SHOWN, visibilityInPage } from "../dom/visibility.js";
 import { controlAround, isStoodInFor, mention, mentionWithHint } from "../snapshot/controls.js";
@@ -21,7 +21,7 @@ import { nextChange, version } from "../track/mutations.js";
 import { cellNameOf, cellsNamed, hasColumn, partsOfRows, whyNoCell } from "./cells.js";
 import { closedListAdvice, isAtRest, nearestTo } from "./nearest.js";
 import { hasCaption, hasName, withRole } from "./roles-and-names.js";
-import { boxesWith, narrow } from "./scopes.js";
+import { boxesWith, isSaid, narrow } from "./scopes.js";
 import { pendingSearches } from "./seek.js";
 
 const LISTED = 5;
@@ -58,7 +58,7 @@ export function search(target, hiddenFiles) {
   return {
     rank,
     undrawn: unsure && pendingSearches(target).length > 0,
-    why: noCell || advice,
+    why: noCell || advice || (missing && typeof target !== "string" && !cellName ? absentPlace(target) : ""),
     nearest: missing && !advice ? nearestTo(sought).slice(0, LISTED).map(mentionWithHint) : [],
     misnamed: advice !== "",
     atRest: missing && isAtRest(),
@@ -110,6 +110,14 @@ export function described(target, roots) {
       ? fold(contentText(one)) === wanted
       : squeeze(fold(one.textContent)) === squeeze(wanted) && fold(shownText(one)) !== "";
   return [...new Set([...named, ...inScope(all.filter(shows))])];
+}
+
+/** @param {Described} target */
+function absentPlace(target) {
+  const words = target.in?.find((place) => !isSaid(place, rootsIn(document)));
+  return words && window === window.top && window.length === 0
+    ? `the page does not show ${quote(words, 80)}. It may be on another page of the list.`
+    : "";
 }
 
 /**

@@ -17,7 +17,8 @@ import { leadOf, surroundingsOf } from "../track/captions.js";
 import { describe } from "../track/description.js";
 import { elementOf } from "../track/identity.js";
 import { steady } from "../track/likeness.js";
-import { contentOf, ownWordsOf, rowAround } from "../track/rows.js";
+import { ownWordsOf } from "../track/row-names.js";
+import { contentOf, rowAround } from "../track/rows.js";
 import { REMOVES } from "../value/words.js";
 import { DrawnTable } from "./cells.js";
 import { namesOf, plainName } from "./roles-and-names.js";
@@ -86,7 +87,8 @@ function recordOf(element) {
   const box = role && row ? rowAround(element) : null;
   if (!box || !row || ("labels" in element && label && !cellAround(element))) return [];
   const labelled = contentOf(box).fields.filter((field) => labelsOf(field).length > 0);
-  if (labelled.includes(element) || labelled.length > 1) return [];
+  const hasItsLike = row.neighbours.some((facts) => Math.abs(facts.length - row.facts.length) <= 2);
+  if (labelled.includes(element) || labelled.length > 1 || !hasItsLike) return [];
   const texts = row.facts.filter(({ kind }) => kind === "text").map(({ text }) => tidy(text));
   return ownWordsOf(box).filter((text) => texts.includes(text) && !label.includes(text));
 }

@@ -3,7 +3,7 @@ import { labelsOf } from "../aria/names.js";
 import { isEditingHost, statedRole } from "../aria/roles.js";
 import { isForm, memberOf } from "../dom/clobbered-forms.js";
 import { isSecretField } from "../dom/secrets.js";
-import { tidy } from "../dom/text.js";
+import { fold, tidy } from "../dom/text.js";
 import { childrenOf, isSmall, parentOf } from "../dom/tree.js";
 import { isPageBox } from "../dom/visibility.js";
 import { endMoment, forTheMoment } from "./moment.js";
@@ -214,17 +214,13 @@ export function wordsOf(row) {
   const { facts, fields } = contentOf(row);
   const open = fields.map((field) => !isSecretField(field) && field.checkVisibility());
   const told = facts.filter(({ kind }) => (kind === "value" ? open.shift() : kind === "text" || kind === "label"));
-  return told.map(({ text }) => tidy(text)).filter(Boolean);
-}
-
-/**
- * The words that tell a row from its neighbours, the best first. A bare number may be its position.
- * @param {Element} row
- */
-export function ownWordsOf(row) {
-  const shared = new Set(readRow(row).neighbours.flatMap((facts) => facts.map(({ text }) => tidy(text))));
-  const own = wordsOf(row).filter((text) => !shared.has(text));
-  return [...own.filter((text) => /\p{L}/u.test(text)), ...own.filter((text) => /^\d{4,}$/.test(text))];
+  const [written, seen] = [row.textContent, row instanceof HTMLElement ? row.innerText : row.textContent].map(fold);
+  const isHidden = (/** @type {Fact} */ { kind, text }) =>
+    kind === "text" && written.includes(fold(text)) && !seen.includes(fold(text));
+  return told
+    .filter((fact) => !isHidden(fact))
+    .map(({ text }) => tidy(text))
+    .filter(Boolean);
 }
 
 /** @typedef {{facts: Fact[], fields: Element[], values: string[]}} Content the fields are in the order of their facts */

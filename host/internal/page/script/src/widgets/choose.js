@@ -30,6 +30,7 @@ import {
   attempt,
   click,
   eventually,
+  holdForms,
   leave,
   OPENING_MS,
   press,
@@ -383,18 +384,9 @@ class Select {
    */
   async *enterTag(text) {
     yield write("type", this.field, text);
-    // A field that does not take Enter for itself would send its form.
-    const sending = new AbortController();
-    const hold = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    };
-    addEventListener("submit", hold, {
-      capture: true,
-      signal: AbortSignal.any([sending.signal, AbortSignal.timeout(5000)]),
-    });
+    const release = holdForms();
     yield* attempt(press(this.field, "Enter"));
-    sending.abort();
+    release();
   }
 
   /**

@@ -152,3 +152,20 @@ export async function leave() {
   if (focused instanceof HTMLElement) focused.blur();
   await nextFrame();
 }
+
+/**
+ * Enter in a field that does not take it for itself would click its form's button and send the form.
+ * @returns {() => void} lets forms be sent again
+ */
+export function holdForms() {
+  const holding = new AbortController();
+  const signal = AbortSignal.any([holding.signal, AbortSignal.timeout(5000)]);
+  const hold = (/** @type {Event} */ event) => {
+    const button = event.target instanceof Element && event.target.closest("button,input");
+    if (event.type === "click" && !(button && "form" in button && button.form && event.isTrusted)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["click", "submit"]) addEventListener(type, hold, { capture: true, signal });
+  return () => holding.abort();
+}
