@@ -281,7 +281,7 @@ function press(target) {
   else leaveFields();
   const control = field ?? controlOf(target);
   const text = shorten(tidy(control.textContent), 200);
-  const place = control.localName === "canvas" ? {} : written(control);
+  const place = control.localName === "canvas" ? null : written(control);
   const note = {
     kind: "click",
     ...place,
@@ -289,7 +289,7 @@ function press(target) {
     field: inField ? latest?.number : 0,
     popup: popup ? idOf(popup) : 0,
     own: Boolean(field),
-    blank: !inField && isBlank(control) && !("described" in place && place.described?.name),
+    blank: !inField && isBlank(control) && !place?.described?.name,
   };
   return { note: control.matches("input[type=file]") ? { kind: "" } : note, inField };
 }
