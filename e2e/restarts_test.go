@@ -49,6 +49,21 @@ func TestLostHostFailsTheCallInFlightAndTheNextOneWorks(t *testing.T) {
 	}
 }
 
+func TestTheGuardOfAHostThatDiedTypingHoldsBackNoLaterKeys(t *testing.T) {
+	w := harness.NewPrivate(t, harness.Options{})
+	tab := w.OpenHTML(`<input id=a onkeydown="for (const end = performance.now() + 60; performance.now() < end;);"><input id=b>`)
+	agent, ended := w.Agent(), make(chan struct{})
+	go func() {
+		defer close(ended)
+		_, _ = agent.Do(t.Context(), "browser_type", tab.Args(harness.Args{"target": "#a", "text": strings.Repeat("я", 200)}))
+	}()
+	tab.WaitFor("a.value.length > 8")
+	w.NextHost(w.KillHost())
+	<-ended
+	tab.Call("browser_type", harness.Args{"target": "#b", "text": "дальше"})
+	tab.Expect("b.value", "дальше")
+}
+
 func TestCallRightAfterAHostIsKilledWaitsForTheNext(t *testing.T) {
 	w := harness.New(t)
 	tab := w.OpenHTML(counterPage)
@@ -62,6 +77,12 @@ func TestStoppedWorkerComesBackWithNobodyAtTheBrowser(t *testing.T) {
 	t.Parallel()
 	w := harness.NewPrivate(t, harness.Options{})
 	old := w.StopWorker()
+	harness.Eventually(t, func() error {
+		if _, err := w.Browser.Worker(); err == nil {
+			return errors.New("the stopped worker is still listed")
+		}
+		return nil
+	})
 	// The alarm's period is as long as one of the harness's waits.
 	harness.EventuallyWithin(t, 2*harness.Patience, func() error {
 		_, err := w.Browser.Worker()

@@ -10,6 +10,7 @@ import { isPageBox, isRendered } from "../dom/visibility.js";
 import { mention } from "../snapshot/controls.js";
 import { fieldsInCell, gridCellAround, isSelected, selectedBeside } from "../table/selection.js";
 import { elementOf, idOf, watchedElement } from "../track/identity.js";
+import { stopListeners } from "../track/mutations.js";
 import { spellings } from "../value/meaning.js";
 import { aim } from "./aim.js";
 import { nextBox } from "./code-boxes.js";
@@ -47,6 +48,9 @@ let guard = null;
 let around = null;
 /** @type {{id: number, fields: WeakRef<Element>[], typed: string} | null} The last text that was read back, and where. */
 let lastText = null;
+
+// Each key that a guard lets through prolongs it, so that of a host that died would stay for as long as anyone types.
+stopListeners.add(() => replaceGuard(null));
 
 /** @type {Element | null} The grid's cell that the next keys are for. */
 let aimedCell = null;

@@ -67,7 +67,11 @@ export function start() {
   for (const type of EVENTS) document.addEventListener(type, noteEvent, true);
 }
 
+/** @type {Set<() => void>} Told when the host lets go of the document, or another takes its place. */
+export const stopListeners = new Set();
+
 export function stop() {
+  for (const listener of stopListeners) listener();
   observing = false;
   observer.disconnect();
   for (const type of EVENTS) document.removeEventListener(type, noteEvent, true);
