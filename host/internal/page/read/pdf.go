@@ -9,6 +9,8 @@ import (
 	"yandex-browser-mcp/host/internal/doctext"
 	"yandex-browser-mcp/host/internal/page/dom"
 	"yandex-browser-mcp/host/internal/page/fetch"
+	"yandex-browser-mcp/host/internal/page/script"
+	"yandex-browser-mcp/internal/lazy"
 )
 
 // shownPDF stands in for the page script in a document that shows a PDF.
@@ -47,8 +49,14 @@ func (p *shownPDF) walkStep(ctx context.Context, want int, whole bool) (text str
 	if text, done, err = p.more(ctx, want); brief && !done && err == nil {
 		text, done = text+fmt.Sprintf("(browser_read with this frame as target gives all %d pages)", p.Count), true
 	}
+	if whole {
+		text = pageHeading().ReplaceAllString(text, script.SectionMark+"\n$0\n"+script.SectionMark+"$0")
+	}
 	return strings.TrimSuffix(text, "\n"), done, err
 }
+
+// pageHeading stands over its page's lines in a search, as the page script marks a section.
+var pageHeading = lazy.Regexp(`(?m)^# Page \d+.*$`)
 
 // unsearched says what a search could not look into, so that "no matches" is not taken for absence.
 func (w *walk) unsearched() (note string) {

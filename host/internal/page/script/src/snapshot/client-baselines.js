@@ -111,5 +111,6 @@ export function told(client, comparison, cutOff, arrived) {
     // The rest of a new page is all of it, and not only what is in view.
     if (arrived && cutOff.length > 0) entry.baseline.coverage = coverage;
   }
-  if (entry && cutOff.length > 0) entry.cutOff = cutOff;
+  // What has left the page is no longer owed, and would keep its view alive.
+  if (entry) entry.cutOff = cutOff.length > 0 ? cutOff : entry.cutOff.filter(({ line }) => line.node.isConnected);
 }
