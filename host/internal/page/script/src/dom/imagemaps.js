@@ -22,25 +22,6 @@ export function areasOf(picture) {
   return areas.length > 0 && drawnBy(areas[0]) === picture ? areas : [];
 }
 
-/**
- * The box around an area's shape, or null for any other element.
- * @param {Element} area
- */
-export function boxOfArea(area) {
-  const picture = drawnBy(area);
-  if (!(area instanceof HTMLAreaElement && picture instanceof HTMLImageElement)) return null;
-  const whole = picture.getBoundingClientRect();
-  if (/^default$/i.test(area.shape)) return whole;
-  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
-  const [x, y, radius] = numbers;
-  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
-  const xs = corners.filter((_, index) => index % 2 === 0).map((n) => (n * whole.width) / picture.offsetWidth);
-  const ys = corners.filter((_, index) => index % 2 === 1).map((n) => (n * whole.height) / picture.offsetHeight);
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
-  return width > 0 && height > 0 ? new DOMRect(whole.x + left, whole.y + top, width, height) : new DOMRect();
-}
-
 /** @param {Element} picture */
 function mapOf(picture) {
   const name = /#(.+)/.exec(picture.getAttribute("usemap") ?? "")?.[1];

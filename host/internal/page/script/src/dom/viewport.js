@@ -1,6 +1,6 @@
 // Brings an element into view, also one that has no box of its own for the browser to scroll to.
 
-import { boxOfArea, drawnBy } from "./imagemaps.js";
+import { drawnBy } from "./imagemaps.js";
 import { parentOf } from "./tree.js";
 import { isPageBox } from "./visibility.js";
 
@@ -113,4 +113,23 @@ export function isInViewport(element) {
   return [...boxesOf(element), ...(drawn === element ? element.getClientRects() : [])].some((box) =>
     overlaps(box, view),
   );
+}
+
+/**
+ * The box around an area's shape, or null for any other element.
+ * @param {Element} area
+ */
+export function boxOfArea(area) {
+  const picture = drawnBy(area);
+  if (!(area instanceof HTMLAreaElement && picture instanceof HTMLImageElement)) return null;
+  const whole = picture.getBoundingClientRect();
+  if (/^default$/i.test(area.shape)) return whole;
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  const [x, y, radius] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const xs = corners.filter((_, index) => index % 2 === 0).map((n) => (n * whole.width) / picture.offsetWidth);
+  const ys = corners.filter((_, index) => index % 2 === 1).map((n) => (n * whole.height) / picture.offsetHeight);
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
+  return width > 0 && height > 0 ? new DOMRect(whole.x + left, whole.y + top, width, height) : new DOMRect();
 }

@@ -148,7 +148,7 @@ export class Outline extends Traversal {
    */
   describe(element, style, sight, place, parent) {
     const stated = statedRole(element);
-    if (/grid|^table$|^row$/.test(stated) || element.localName === "canvas") {
+    if (/grid|^table$|^row$/.test(stated) || (element.localName === "canvas" && mayBeGrid(element))) {
       grids.met = true;
       if (grids.write?.(this, element, place)) return null;
     }
@@ -630,4 +630,13 @@ function withMarksOf(place, element, marks) {
 function scrolls(element, style) {
   if (!/auto|scroll/.test(style.overflow) || isPageBox(element)) return false;
   return element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4;
+}
+
+/**
+ * A sheet on a canvas needs something to take its keys. A chart is not worth a second walk.
+ * @param {Element} canvas
+ */
+function mayBeGrid(canvas) {
+  const inShadow = canvas.getRootNode() !== document;
+  return inShadow || canvas.firstElementChild || document.querySelector("[contenteditable],textarea,canvas[tabindex]");
 }
