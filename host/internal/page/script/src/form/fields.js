@@ -54,7 +54,7 @@ let committed = null;
 export function plan(id, value, cells) {
   const given = elementOf(id);
   // A cell whose edit was cut off must not lend its view to a later field.
-  if (cells) editing.before = null;
+  if (cells) editing.before = editing.plainTexts = null;
   const cell = cells ? cellToEdit(given, value, false) : null;
   if (cell) return { id: idOf(cell), mention: mention(cell), value, how: "cell", unseen: true };
   const inCell = given.matches(CELLS) ? fieldsInCell(given) : [];

@@ -30,6 +30,8 @@ const SET_TYPES = /^(date|time|datetime-local|month|week|range|color)$/;
 const UNSEEN_SELECT = "input[readonly]:is([role=combobox],[aria-haspopup=listbox])";
 const WIDGET_ELEMENTS = 3000;
 const TALLEST_SELECT = 64;
+/** A column that has taken this many texts in a row as they were typed is not waited on for suggestions. */
+const PLAIN_COLUMN = 3;
 
 /**
  * The control that people use for a label, a wrapper, a hidden helper or a part of a drawn select.
@@ -282,6 +284,7 @@ function wayForText(field, given) {
  */
 function maySuggest(input, text) {
   if (input.type !== "text" || input.list || !/\p{L}/u.test(text)) return false;
+  if ((editing.plainTexts?.size ?? 0) >= PLAIN_COLUMN) return false;
   if (/^(off|new-password|nope|no|none)$/.test(input.getAttribute("autocomplete") ?? "")) return true;
   return [input.nextElementSibling, input.parentElement?.nextElementSibling].some((next) => {
     if (!next?.matches("ul,ol,div") || (isRendered(next) && next.clientHeight > 2)) return false;

@@ -34,11 +34,13 @@ export class CellEdit {
    * @param {Row} row
    * @param {number} column
    * @param {string} value
+   * @param {Set<string>} plainTexts shared by the cells of a block's column
    */
-  constructor(row, column, value) {
+  constructor(row, column, value, plainTexts) {
     this.row = row;
     this.column = column;
     this.value = value;
+    this.plainTexts = plainTexts;
     this.before = row.texts[column] ?? "";
     this.canvas = canvasAround(row.grid.table);
     /** Whether a click has changed how the cell looks, which is all that some grids show of their selection. */
@@ -97,9 +99,10 @@ export class CellEdit {
     } else {
       try {
         this.shownBefore = shownUnder(document.documentElement);
+        editing.plainTexts = this.plainTexts;
         yield* this.edit();
       } finally {
-        editing.before = this.shownBefore = null;
+        editing.before = editing.plainTexts = this.shownBefore = null;
       }
     }
     if (!(await until(() => this.isSet(), row.find() ? SHOW_MS : 0))) {

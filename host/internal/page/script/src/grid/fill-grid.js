@@ -32,8 +32,9 @@ export async function* fillGrid(row, column, block, edits) {
   }
   const neighbours = grid.lines().flatMap((line) => (line.line.isHead ? [] : [line.cells.map((c) => c && shownBy(c))]));
   const rows = await rowsFrom(row, block.length);
+  const plainTexts = block[0].map(() => new Set());
   for (const [at, values] of block.entries()) {
-    edits.push(...values.map((value, right) => new CellEdit(rows[at], column + right, value)));
+    edits.push(...values.map((value, right) => new CellEdit(rows[at], column + right, value, plainTexts[right])));
   }
   if (edits.length > 1) yield* paste(edits, block);
   for (const [done, edit] of edits.entries()) {

@@ -3,13 +3,14 @@
 import { hasUndrawnRows, Survey } from "../content/virtual.js";
 import { Failure } from "../dom/failure.js";
 import { contains } from "../dom/tree.js";
+import { isRendered } from "../dom/visibility.js";
 import { Columns } from "../table/columns.js";
 import { linesOf, wholeOf } from "../table/lines.js";
-import { tableAround } from "../table/parts.js";
+import { cellsOf, columnIndexOf, tableAround } from "../table/parts.js";
 import { TICKED } from "../table/ticks.js";
 import { allTables, DrawnTable, RowSearch } from "../targets/cells.js";
 import { bringIn } from "../targets/seek.js";
-import { mutationCount } from "../track/mutations.js";
+import { version } from "../track/mutations.js";
 import { holds, shownBy } from "./values.js";
 
 /** @typedef {import("../targets/cells.js").PlacedLine & {place: number, top: number}} Line */
@@ -24,7 +25,7 @@ export class Grid {
     this.element = wholeOf(table);
     this.ordinal = allTables().indexOf(this.element);
     this.survey = hasUndrawnRows(this.element) ? Survey.of(this.element) : null;
-    /** @type {{lines: Line[], mutations: number} | null} */
+    /** @type {{lines: Line[], state: string} | null} */
     this.measured = null;
   }
 
@@ -33,15 +34,10 @@ export class Grid {
     return this.element;
   }
 
-  /** Measuring is slow, and one check asks many times, so the answer is kept until the script next waits. */
+  /** Measuring is slow, and one edit asks many times, so the answer is kept until the page may look different. */
   lines() {
-    const mutations = mutationCount();
-    if (this.measured?.mutations !== mutations) {
-      this.measured = { lines: this.measure(), mutations };
-      queueMicrotask(() => {
-        this.measured = null;
-      });
-    }
+    const state = `${version()} ${this.survey?.scroller.offset}`;
+    if (this.measured?.state !== state) this.measured = { lines: this.measure(), state };
     return this.measured.lines;
   }
 
@@ -50,9 +46,26 @@ export class Grid {
     const { survey } = this;
     const columns = new Columns();
     return [...linesOf(this.table)].map((line, at) => {
-      const top = survey ? survey.drawn.boxOf(line).top + survey.scroller.offset : 0;
+      const top = this.topOf(line);
       return { line, cells: columns.place(line), top, place: line.index || (survey ? Math.round(top) : at) };
     });
+  }
+
+  /** @param {Line["line"]} line */
+  topOf(line) {
+    return this.survey ? this.survey.drawn.boxOf(line).top + this.survey.scroller.offset : 0;
+  }
+
+  /**
+   * Whether a line has the same cells in the same place as when it was measured. This looks at no other line.
+   * @param {Line} measured
+   */
+  isUnmoved({ line, cells, place, top }) {
+    if (!line.plain || !isRendered(line.row) || (line.index || place) !== place || this.topOf(line) !== top)
+      return false;
+    const now = cellsOf(line.row);
+    const inColumn = (/** @type {Element} */ cell) => !columnIndexOf(cell) || cells[columnIndexOf(cell) - 1] === cell;
+    return now.length === line.cells.length && now.every((cell, at) => cell === line.cells[at] && inColumn(cell));
   }
 
   /**
@@ -114,6 +127,7 @@ export class Row {
 
   /** Its line, if that is drawn. In its old place it may differ in a few later cells, as computed ones do. */
   find() {
+    if (this.grid.isUnmoved(this.line) && this.agreement(this.line).every(Boolean)) return this.line;
     const lines = this.grid.lines().filter(({ line }) => !line.isHead);
     const stayed = lines.find(
       ({ place }) => Math.abs(place - this.line.place) <= (this.line.top && !this.line.line.index ? 2 : 0),

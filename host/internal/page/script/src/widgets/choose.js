@@ -25,7 +25,7 @@ import {
   plain,
   shortens,
 } from "./options.js";
-import { layerBy, shownUnder } from "./popup.js";
+import { editing, layerBy, shownUnder } from "./popup.js";
 import {
   attempt,
   click,
@@ -107,13 +107,32 @@ export async function* suggest(input, given, old) {
   const select = new Select(input, old);
   const { list } = select;
   const query = old === undefined ? list.queryFor(given) : given;
+  const asked = watchRequests();
   if (old === undefined) yield write("enter", input, query);
   else list.popup.adopt(layerBy(input));
-  if (!(yield* eventually(() => list.popup.isOpen(), SUGGESTING_MS)) && query === given) return { reading: null };
+  const opened = yield* eventually(() => list.popup.isOpen(), SUGGESTING_MS);
+  if (asked() || opened) editing.plainTexts?.clear();
+  else editing.plainTexts?.add(given);
+  if (!opened && query === given) return { reading: null };
   Object.assign(list, { undeclared: true, filtered: input, lastQuery: query });
   // What else its box shows is a unit or a hint, unless it can be taken away.
   select.keepsApart = select.old.some((text) => select.crossOf(text, false));
   return yield* select.set(given);
+}
+
+/** @returns {() => boolean} ends the watch, and says whether the page has had an answer from a server meanwhile */
+function watchRequests() {
+  let answered = false;
+  const observer = new PerformanceObserver(() => {
+    answered = true;
+    observer.disconnect();
+  });
+  observer.observe({ type: "resource" });
+  return () => {
+    answered ||= observer.takeRecords().length > 0;
+    observer.disconnect();
+    return answered;
+  };
 }
 
 class Select {

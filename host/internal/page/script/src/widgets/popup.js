@@ -96,8 +96,13 @@ export async function* clickToOpen(popup, shown = popup.field) {
   await nextFrame();
 }
 
-/** @type {{before: Set<Element> | null}} What was on show before a cell's editor came, perhaps with its list open. */
-export const editing = { before: null };
+/** What is known about the cell whose editor is being set. */
+export const editing = {
+  /** @type {Set<Element> | null} What was on show before the editor came, perhaps with its list open. */
+  before: null,
+  /** @type {Set<string> | null} The texts that a block's column has taken with no list and no request. */
+  plainTexts: null,
+};
 
 export class Popup {
   /** @param {Element} field which is about to be opened */
