@@ -176,7 +176,9 @@ class Select {
       if (wanted) yield* this.bringTo(wanted);
       if (this.isTagged(given)) return { reading: null };
       const beside = this.showsBeside && `now with ${quote(this.held().join(", "), 100)}`;
-      return { reading: shown(), remark: (!wanted && this.list.remarkOn(given)) || beside || "" };
+      const asText =
+        !wanted && shownValue(this.field).typed && (this.list.remarkOn(given) || "as text: it offered no option");
+      return { reading: shown(), remark: asText || beside || "" };
     } catch (error) {
       if (!(error instanceof Failure || error instanceof Undelivered) || !isRendered(this.field)) throw error;
       yield* this.restore();
@@ -327,10 +329,25 @@ class Select {
   async *keepsText(text) {
     // After a list of tags, text that stays in the input has not been taken.
     const held = () => (isUnmarkedSelect(this.field) ? shownValue(this.field).chosen : shownChoices(this.field));
-    const kept = () => held().some((shown) => sameMeaning(shown, text)) && this.field.ariaInvalid !== "true";
+    const has = (/** @type {string} */ piece) => held().some((shown) => sameMeaning(shown, piece));
+    const kept = () => (has(text) || labelsIn(text).every(has)) && this.field.ariaInvalid !== "true";
     if (this.list.undeclared && this.list.lastQuery !== text) yield write("enter", this.field, text);
+    if (!this.list.undeclared && widgetBox(this.field) !== this.field) yield* this.tryComma();
     yield* this.list.popup.close();
     return !(await until(() => !kept(), BLUR_MS));
+  }
+
+  /**
+   * A field for tags that has none yet looks like one for text. A comma tells them apart, and unlike Enter sends nothing.
+   * @returns {Work}
+   */
+  async *tryComma() {
+    const { field } = this;
+    if (!isWritable(field) || !field.value) return;
+    const typed = field.value;
+    yield write("type", field, ",", false);
+    await nextFrame();
+    if (field.value && field.value !== typed) yield write("type", field, typed);
   }
 
   /**
