@@ -31,6 +31,19 @@ func TestARowThatWentInIsNotEnteredAgainHoweverItComesBack(t *testing.T) {
 	c.expect("Омега;5", "ООО Ромашка;0100000001", "Альфа;1500,50", "Бета;31.12.2026", "Гамма;7", "Дельта;11", "Эта;12", "Альфа;1500,50")
 }
 
+func TestAJobThatIsSavedUnderANewNameDoesNotEnterTheOldOnesRows(t *testing.T) {
+	c := newCRM(t)
+	tab := c.save(c.url, crmSteps)
+	c.run(args{"rows": c.rows("Анна;001", "Пётр;002")})
+	old := c.name
+	c.name += " 2"
+	c.saveWith(tab, args{"steps": crmSteps})
+	rows := c.rows("Анна;1", "Пётр;002", "Иван;003")
+	harness.Contains(t, c.run(args{"rows": rows}), "1 of 3 rows done", "held: the routine «"+old+"» does the same job")
+	harness.Contains(t, c.run(args{"rows": rows, "done": "2", "redo": "3"}), "3 of 3 rows done")
+	c.expect("Анна;001", "Пётр;002", "Иван;003", "Пётр;002")
+}
+
 func TestAKeyTellsARecordFromItsCorrectionAndSavingAgainKeepsWhatIsDone(t *testing.T) {
 	c := newCRM(t)
 	tab := c.save(c.url, crmSteps)

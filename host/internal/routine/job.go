@@ -17,6 +17,7 @@ import (
 // job is a sheet's records, and how each of them stands.
 type job struct {
 	*sheet
+	store   Store
 	journal *journal.Journal
 	results *journal.Results
 	// total, done and due count rows, and not records. Those that are left out are in none.
@@ -30,7 +31,11 @@ func (j *job) lookUp(t *journal.Table) error {
 		return refuse("earlier rows were known by the column %q too, and without it they might be entered twice. "+
 			"Keep that column, or save the routine under a new name for rows that are all new.", lacking[0])
 	}
-	for i, entry := range j.journal.Match(keying, t) {
+	entries := j.journal.Match(keying, t)
+	if err := j.store.holdForTwins(j.routine, t, entries); err != nil {
+		return err
+	}
+	for i, entry := range entries {
 		r := j.records[i]
 		switch r.Entry, r.doneBefore = entry, entry.State.IsDone(); {
 		case entry.State == journal.Fresh && r.flaw != (flaw{}):

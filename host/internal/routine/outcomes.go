@@ -74,6 +74,7 @@ func (s *Service) Inspect(ctx context.Context, call Call) (Outcomes, error) {
 }
 
 func (r *run) open(store Store, routine *recipe.Routine) (closeFiles func(), err error) {
+	r.store = store
 	if r.journal, err = journal.Open(store.Path(routine.Name, journalExt)); err != nil {
 		return nil, err
 	}

@@ -83,6 +83,8 @@ func (w wording) hold(r *record) string {
 		return w.Sprintf("an equal row of another table was entered on %s, and this one may be new", day)
 	case kind == journal.ByHand:
 		return w.Text("its values were put into the form before the routine was saved")
+	case kind == journal.ByTwin:
+		return w.Sprintf("the routine «%s» does the same job, and may have entered it", r.Hold.Routine)
 	case r.flaw.noKey:
 		return w.Text("its key is empty")
 	case r.flaw.keyOf != 0:

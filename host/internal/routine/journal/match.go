@@ -32,6 +32,8 @@ type Hold struct {
 	// Columns are those that differ from the earlier record, which was run At that time.
 	Columns []string
 	At      time.Time
+	// Routine is the twin's name.
+	Routine string
 }
 
 // HoldKind is a kind of Hold.
@@ -47,6 +49,8 @@ const (
 	Repeated
 	// ByHand has values that the client put into the form before its example.
 	ByHand
+	// ByTwin is known to another routine that does the same job.
+	ByTwin
 )
 
 // Match finds the table's records in the journal.
@@ -154,7 +158,7 @@ func (e *Entry) isOpen() bool { return e.Record == 0 && e.State == Fresh }
 func (e *Entry) take(r *record) { e.Record, e.State, e.At = r.ID, r.State, time.Unix(r.At, 0) }
 
 func (e *Entry) hold(kind HoldKind, r *record, columns []string) {
-	e.State, e.Hold = Held, Hold{kind, columns, time.Unix(r.At, 0)}
+	e.State, e.Hold = Held, Hold{Kind: kind, Columns: columns, At: time.Unix(r.At, 0)}
 }
 
 func (r *record) mayBeOnSite() bool { return r.State.IsDone() || r.State.IsUnknown() }
