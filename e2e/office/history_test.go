@@ -9,6 +9,7 @@ import (
 
 	"yandex-browser-mcp/broker"
 	"yandex-browser-mcp/e2e/harness"
+	"yandex-browser-mcp/extension"
 )
 
 func (s *shop) history(arguments ...string) string {
@@ -49,6 +50,22 @@ func TestTheHistoryTellsThePersonAloneWhatWasChanged(t *testing.T) {
 	d.WaitFor(`document.querySelector("#no-history").checkVisibility()`)
 	tab.Call("browser_click", args{"target": "#save"})
 	harness.Lacks(t, s.history(), "Сохранить")
+}
+
+func TestAPrivateWindowLeavesNoHistory(t *testing.T) {
+	s := newShop(t, harness.Options{})
+	host := s.Host().PID
+	s.Open("chrome://extensions").Eval(`chrome.developerPrivate.updateExtensionConfiguration({extensionId: "` + extension.ID + `", incognitoAccess: true})`)
+	s.NextHost(host)
+	var id int
+	must(t, s.Browser.InWorker(`chrome.windows.create({incognito: true, url: `+harness.JSON(s.Site.Page(clientForm))+`}).then(({tabs}) => tabs[0].id)`, &id))
+	for name, tab := range map[string]*harness.Tab{"Тайна": s.Tab(id), "Заря": s.OpenHTML(clientForm)} {
+		tab.WaitFor("window.client")
+		tab.Call("browser_fill", args{"fields": []args{{"target": "#client", "value": name}}})
+		harness.Contains(t, tab.Call("browser_click", args{"target": "#save"}), name)
+	}
+	harness.Contains(t, s.history(), "Заря")
+	harness.Lacks(t, s.history("--json"), "Тайна")
 }
 
 // awaitMark waits for the title of a tab's group.
