@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"testing"
 
 	"yandex-browser-mcp/e2e/harness"
@@ -129,4 +130,20 @@ func TestAStepWaitsForItsTargetThoughANearNameStandsThere(t *testing.T) {
 		save.onclick = () => note.textContent = "Сохранено"</script>`),
 		list{fill("#field", "{{Имя}}"), click(`button "Записать"`), await("Сохранено")})
 	harness.Contains(t, c.try(args{"values": args{"Имя": "Анна"}}), "1 of 1 rows done")
+}
+
+func TestAnErrorAmongTheResultsOfASaveKeepsTheRowFromBeingDone(t *testing.T) {
+	c := newCRM(t)
+	tab := c.OpenHTML(`<ul id="results"></ul><form><label>Имя <input name="name"></label><input type="hidden" name="text">
+		<iframe title="Письмо" srcdoc="<body contenteditable style='min-height: 100px'><p><br></p></body>"></iframe>
+		<button onclick="form.text.value = frames[0].document.body.innerText.trim()">Создать</button></form>
+		<script>
+			const sent = new URLSearchParams(location.search);
+			if (sent.has("name")) results.innerHTML = "<li>Ticket " + sent.get("text") + " created in queue 'General'";
+			if (sent.get("name") === "Борис") results.innerHTML += "<li>Couldn't load user: Couldn't find row";
+		</script>`)
+	editor := regexp.MustCompile(`textbox \[(\w+)\]`).FindStringSubmatch(tab.Call("browser_snapshot", nil))[1]
+	tab.Call("browser_batch", args{"steps": list{fill(`textbox "Имя"`, "Анна", editor, "первый"), click(`button "Создать"`)}})
+	harness.Contains(t, c.saveWith(tab, args{"last": 1, "values": args{"Имя": "Анна", "Код": "первый"}, "steps": list{await("created in queue")}}), `textbox \"Письмо\"`)
+	harness.Contains(t, c.run(args{"rows": c.rows("Вера;второй", "Борис;третий")}), "1 of 2 rows done", "row 3 unknown", "Couldn't load user")
 }

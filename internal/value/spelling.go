@@ -83,6 +83,13 @@ func (v Value) spell(name string) (string, bool) {
 	if clockAlone := strings.HasPrefix(layout, "15"); v.kind == KindTime && !clockAlone || v.kind == KindDate && clockAlone {
 		return "", false
 	}
+	// Like a number's decimals, a time of day is never cut off.
+	if !strings.Contains(layout, "15:04") && t.Hour()+t.Minute()+t.Second() > 0 {
+		layout += " 15:04"
+	}
+	if !strings.HasSuffix(layout, ":05") && t.Second() > 0 {
+		layout += ":05"
+	}
 	return t.Format(strings.Replace(layout, "января", MonthInRussian(t.Month()), 1)), true
 }
 

@@ -41,6 +41,8 @@ function holds(box, selector) {
  * @param {Element} field or the box of several
  */
 export function captionOf(field) {
+  // An editor that is a whole frame goes by the frame's title.
+  if (field === document.body) return tidy(frameElement?.getAttribute("title"));
   const box = widgetBox(field);
   const before = neighbourOf(box, "previousSibling");
   if (!before || (before instanceof Element && holds(before, NO_CAPTION))) return "";

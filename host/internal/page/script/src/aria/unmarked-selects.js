@@ -6,9 +6,9 @@ const MOST_PARTS = 5;
 
 /** @param {Element} element */
 export function isUnmarkedSelect(element) {
-  if (!(element.nextElementSibling || element.previousElementSibling) || element.hasAttribute("role")) return false;
+  if (element.hasAttribute("role")) return false;
   if (element instanceof HTMLButtonElement) return element.type === "button" && showsChoice(element);
-  return tagsBefore(element) !== null;
+  return tagsBefore(element) !== null || takesTags(element);
 }
 
 /**
@@ -34,6 +34,18 @@ export function tagsBefore(field) {
   if (!holder || !before?.matches("ul,ol,[role=listbox],:has(> ul:only-child,> ol:only-child)")) return null;
   const framed = before.role === "listbox" || hasFrame(getComputedStyle(holder));
   return framed && !hasFrame(getComputedStyle(field)) ? before : null;
+}
+
+/**
+ * Whether a bare input leaves most of its frame to the tags that it adds.
+ * @param {Element} field
+ */
+export function takesTags(field) {
+  const holder = field.parentElement;
+  if (!holder || !field.matches("input[type=text][autocomplete=off]")) return false;
+  const style = getComputedStyle(holder);
+  if (style.cursor !== "text" || !hasFrame(style) || hasFrame(getComputedStyle(field))) return false;
+  return field.clientWidth * 2 < holder.clientWidth && holder.querySelectorAll("input").length === 1;
 }
 
 /** @param {CSSStyleDeclaration} style */

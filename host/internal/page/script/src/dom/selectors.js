@@ -33,7 +33,7 @@ function ownSelectors(element) {
   const name = element.getAttribute("name");
   const selectors = id ? [`#${CSS.escape(id)}`] : [];
   if (name) selectors.push(`${CSS.escape(element.localName)}[name=${CSS.escape(name)}]`);
-  if (element === document.body) selectors.push("body");
+  if (element === document.body) selectors.push(element.matches(":read-write") ? "body:read-write" : "body");
   return selectors;
 }
 

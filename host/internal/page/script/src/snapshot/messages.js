@@ -22,6 +22,7 @@ const LONGEST_MESSAGE = 400;
 const LONGEST_UNMARKED = 8;
 const LARGEST_MESSAGE = 30;
 const TALLEST_STACK = 4;
+const MOST_RESULTS = 8;
 const NARROWEST_BAR = 3;
 const FIELDS = "input,select,textarea";
 const FAILURE = `ошибк|не удал[ао]сь|невозможно|неверн|некорректн|недопустим|не (сохран|отправл|добавл|созда|удал)[её]?н|\
@@ -104,6 +105,8 @@ export function messageOf(words, prose, box) {
   if (role || (!listed && frames.some(isToast))) {
     return { tone: said ?? (role === "alert" ? "error" : "notice"), words, box, evident: said !== null };
   }
+  if (listed && OPENS_WITH_FAILURE.test(words) && frames.some(isAmongResults))
+    return { tone: "error", words, box, evident: true };
   if (listed || length > LONGEST_UNMARKED) return null;
   if (OPENS_WITH_FAILURE.test(words)) return { tone: "error", words, box };
   return said === "confirmation" && ENDS_WITH_SUCCESS.test(words) ? { tone: said, words, box } : null;
@@ -176,6 +179,19 @@ function isInStack(element) {
   const isNotice = (/** @type {Element} */ one) => one.childElementCount === 0 && colourOfBox(one) === tone;
   return (
     stack.length <= TALLEST_STACK && stack.every(isNotice) && stack.some((one) => toneOfWords(one.textContent) === tone)
+  );
+}
+
+/**
+ * A short list of bare sentences, one of which confirms something, says how each part of a save went.
+ * @param {Element} element
+ */
+function isAmongResults(element) {
+  const items = [...(element.parentElement?.children ?? [])];
+  return (
+    items.length <= MOST_RESULTS &&
+    items.every((item) => item.childElementCount <= 1 && !item.querySelector(FIELDS)) &&
+    items.some((item) => item !== element && toneOfWords(wordsOf(proseOf(item))) === "confirmation")
   );
 }
 

@@ -6,6 +6,7 @@ import { FIELDS, isInnerToggle } from "../aria/field.js";
 import { iconOf, shapeOf } from "../aria/icons.js";
 import { contentText, nameOf } from "../aria/names.js";
 import { CONTROL_SELECTOR, controlRole } from "../aria/roles.js";
+import { isUnmarkedSelect } from "../aria/unmarked-selects.js";
 import { fold } from "../dom/text.js";
 import { hintOf, purposeOf } from "../snapshot/controls.js";
 import { DIALOG } from "../track/captions.js";
@@ -29,9 +30,10 @@ const STRUCTURES = {
 export function withRole(role, root) {
   if (role === "clickable") return [...root.querySelectorAll("*")].filter(isClickable);
   const structure = Object.hasOwn(STRUCTURES, role) ? STRUCTURES[role] : role;
-  const controls = [...root.querySelectorAll(CONTROL_SELECTOR)].filter(
-    (element) => controlRole(element) === role && !isInnerToggle(element),
-  );
+  // An input that only looks like a select is a text box by its markup.
+  const hasRole = (/** @type {Element} */ one) =>
+    controlRole(one) === role || (role === "textbox" && one.localName === "input" && isUnmarkedSelect(one));
+  const controls = [...root.querySelectorAll(CONTROL_SELECTOR)].filter((one) => hasRole(one) && !isInnerToggle(one));
   const others = [...root.querySelectorAll(`${structure},[role=${role}]`)].filter((element) => !controlRole(element));
   return [...controls, ...others];
 }
@@ -80,7 +82,8 @@ export function plainName(name) {
  * @param {string} wanted folded
  */
 export function hasCaption(element, wanted) {
-  const isField = element.matches(`${FIELDS},[aria-expanded]`) && !/checkbox|radio|switch/.test(controlRole(element));
+  const fields = `${FIELDS},[aria-expanded],body:read-write`;
+  const isField = element.matches(fields) && !/checkbox|radio|switch/.test(controlRole(element));
   return isField && plainName(fold(captionOf(element))) === plainName(wanted);
 }
 

@@ -97,7 +97,8 @@ export function described(target, roots) {
     const saying = wanted ? namedOrSaying(wanted, roots).filter((one) => isCalled(one, wanted)) : [];
     // A field's label may end in a colon or an asterisk.
     const fields = roots.flatMap((root) => [...root.querySelectorAll(FIELDS)]);
-    return inScope([...new Set([...saying, ...fields.filter((one) => hasName(one, controlRole(one), wanted))])]);
+    const named = [...new Set([...saying, ...fields.filter((one) => hasName(one, controlRole(one), wanted))])];
+    return inScope(named.length > 0 ? named : fields.filter((one) => isRendered(one) && hasCaption(one, wanted)));
   }
   const all = roots.flatMap((root) => withRole(role, root));
   const named = inScope(all.filter((one) => !name || hasName(one, role, wanted)));

@@ -2,7 +2,7 @@
 
 import { isHandle, nativeSelectBehind, shownValue, widgetBox } from "../aria/field.js";
 import { nameOf } from "../aria/names.js";
-import { isUnmarkedSelect, tagsBefore } from "../aria/unmarked-selects.js";
+import { tagsBefore, takesTags } from "../aria/unmarked-selects.js";
 import { nextFrame } from "../dom/clock.js";
 import { Failure } from "../dom/failure.js";
 import { quote, tidy } from "../dom/text.js";
@@ -11,7 +11,7 @@ import { isRendered } from "../dom/visibility.js";
 import { isTextField } from "../input/editable.js";
 import { mention } from "../snapshot/controls.js";
 import { sameMeaning } from "../value/meaning.js";
-import { CREATES, REMOVES } from "../value/words.js";
+import { CREATES, NO_OPTION, REMOVES } from "../value/words.js";
 import { becameTags, standIn } from "./field.js";
 import { isWritable, List } from "./list.js";
 import {
@@ -150,6 +150,7 @@ class Select {
       !isTextField(field) ||
       chosen.length > 0 ||
       widgetBox(field).matches(":has(input[type=hidden]),[aria-haspopup=listbox]:not(input,[role=combobox])");
+    this.mayMakeTags = takesTags(field);
     this.oldBeside = this.beside();
     /** The trigger is only a caption, and what is chosen is listed next to it. */
     this.showsBeside = false;
@@ -298,12 +299,15 @@ class Select {
     // A comma that is typed may make a tag. What is offered for the first piece tells whether the whole is one label.
     const asked = pieces.length > 1 && options.length === 0 && this.keepsApart && list.filter();
     if (asked) yield* list.search(pieces[0], pieces[0]);
-    const surelyList = isList() && (asked || list.ticks.size > 0 || pieces.every((piece) => list.has(piece)));
+    const surelyList =
+      (asked && this.mayMakeTags && !this.offersAny()) ||
+      (isList() && (asked || list.ticks.size > 0 || pieces.every((piece) => list.has(piece))));
     if (!surelyList) {
       let found = yield* list.find(given);
       const mayStay = this.mayTakeText() && (!found || leavesPage(found));
       if (mayStay && (yield* this.keepsText(given))) return null;
       if (mayStay && found) found = yield* list.find(given);
+      if (!found && pieces.length === 1 && (yield* this.makesTag(given))) return [given];
       if (!found && list.filtered) found = yield* list.findLoosely(given, !this.oldText);
       const sole = found || isList() ? "" : list.soleWith(given);
       if (sole) {
@@ -318,8 +322,28 @@ class Select {
     }
     this.takesSeveral = true;
     const labels = labelsIn(given, (label) => list.has(label));
-    for (const label of labels) if (!list.has(label)) yield* this.locate(label);
+    for (const label of labels) {
+      const made = !list.has(label) && this.mayMakeTags && !(yield* list.find(label)) && (yield* this.makesTag(label));
+      if (!made && !list.has(label)) yield* this.locate(label);
+    }
     return labels;
+  }
+
+  offersAny() {
+    return this.list.options().some(({ label }) => !NO_OPTION.test(label));
+  }
+
+  /**
+   * For text that is typed and is no option. With an option on offer, the comma might take that one.
+   * @param {string} text
+   * @returns {Work<boolean>}
+   */
+  async *makesTag(text) {
+    if (!this.mayMakeTags || this.offersAny()) return false;
+    yield* this.tryComma();
+    const made = await until(() => shownValue(this.field).chosen.length > 0 && this.holds(text), SHOWING_MS);
+    if (made) this.list.seen.set(plain(text), text);
+    return made;
   }
 
   /**
@@ -328,7 +352,7 @@ class Select {
    */
   async *keepsText(text) {
     // After a list of tags, text that stays in the input has not been taken.
-    const held = () => (isUnmarkedSelect(this.field) ? shownValue(this.field).chosen : shownChoices(this.field));
+    const held = () => (tagsBefore(this.field) ? shownValue(this.field).chosen : shownChoices(this.field));
     const has = (/** @type {string} */ piece) => held().some((shown) => sameMeaning(shown, piece));
     const kept = () => (has(text) || labelsIn(text).every(has)) && this.field.ariaInvalid !== "true";
     if (this.list.undeclared && this.list.lastQuery !== text) yield write("enter", this.field, text);
