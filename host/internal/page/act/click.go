@@ -48,6 +48,10 @@ func Click(p *dom.Page, op *session.Op, request broker.Click) (broker.Result, er
 		for {
 			// A match that was drawn anew between the aim and the guard has had no input, and can be looked for again.
 			err := attempt()
+			// A page that is still laying itself out may move it from under the press, which then reaches nothing.
+			if _, missed := errors.AsType[missedPress](err); missed && broker.IsDescription(request.Target) && time.Now().Before(op.FindBy()) {
+				continue
+			}
 			if op.Sent() || time.Now().After(op.FindBy()) || broker.IsRef(request.Target) || !broker.HasCode(err, broker.StaleRef) {
 				return err
 			}
@@ -78,6 +82,12 @@ func (a *Action) Click(at Aim, options ClickOptions) error {
 
 // errPressLost is of a press that did nothing, and will get through if it is sent again.
 var errPressLost = broker.Errorf(broker.NotActionable, "the page was not ready for the press. Nothing was clicked. Call again.")
+
+// missedPress is the error of a press that was held back from another element.
+type missedPress struct{ coded *broker.Error }
+
+func (m missedPress) Error() string { return m.coded.Error() }
+func (m missedPress) Unwrap() error { return m.coded }
 
 func (a *Action) clickOnce(at Aim, options ClickOptions) error {
 	count, witnessed := max(1, options.count), a.Effects().Witnessed
@@ -137,9 +147,9 @@ func (a *Action) checkPress(at Aim) error {
 	}
 	switch verdict.Outcome {
 	case "missed":
-		return broker.Errorf(broker.NotActionable,
+		return missedPress{broker.Errorf(broker.NotActionable,
 			"the page changed just before the press, which would have hit %s instead of %s, so it was held back. "+
-				"Nothing was clicked. Look again and retry.", other, at.Mention)
+				"Nothing was clicked. Look again and retry.", other, at.Mention)}
 	case "pressed":
 		a.Notes = append(a.Notes, "the page removed it on the press, so it got no click event: check that this was enough")
 	case "covered":
