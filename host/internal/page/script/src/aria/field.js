@@ -215,6 +215,8 @@ export function drawnSelectFor(select) {
  */
 export function isHiddenHelper(control) {
   if (control.ariaHidden !== "true" || !control.matches("input:not([type=file]),select,textarea")) return false;
+  // A widget may draw its arrow with one.
+  if (control.matches("[role=combobox] input[readonly][tabindex='-1']")) return true;
   const beside = [...(parentOf(control)?.querySelectorAll(CONTROL_SELECTOR) ?? [])];
   return visibilityInPage(control) !== SHOWN && beside.some((other) => other.ariaHidden !== "true");
 }

@@ -18,6 +18,7 @@ import { formatIn, isImpossibleDay, parseDay, parseRange } from "../value/dates.
 import { ARROW } from "../value/words.js";
 import { openListOf } from "../widgets/choose.js";
 import { fieldsIn } from "../widgets/field.js";
+import { isWritable } from "../widgets/list.js";
 import { optionsFor } from "../widgets/native.js";
 import { handleOf, numberFor } from "../widgets/numbers.js";
 import { editing, namesPopup } from "../widgets/popup.js";
@@ -133,6 +134,8 @@ export function wayFor(field, given) {
     if (handle.localName !== "input") checkWritable(handle);
     return { how: "slide", field: handle };
   }
+  const [inner, second] = parseDay(given) && isDrawnSelect(field) ? fieldsIn(field).filter(isWritable) : [];
+  if (inner && !second && widgetFor(inner, given) === "date") return { how: "date", field: inner };
   const behind = parseDay(given) && inputBehind(field);
   if (behind && widgetFor(behind, given) === "date") return { how: "date", field: behind, unseen: true };
   const widget = widgetFor(field, given);

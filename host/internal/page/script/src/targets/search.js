@@ -1,7 +1,7 @@
 // Finds what a description, a text= or a CSS target names in this document.
 
 import { captionedBy } from "../aria/caption.js";
-import { drawnSelectFor, FIELDS } from "../aria/field.js";
+import { drawnSelectFor, FIELDS, isHiddenHelper } from "../aria/field.js";
 import { contentText, nameOf } from "../aria/names.js";
 import { controlRole, NAMED_BY_CONTENT } from "../aria/roles.js";
 import { nextFrame } from "../dom/clock.js";
@@ -146,6 +146,7 @@ export function best(candidates, text, hiddenFiles) {
       break;
     }
   }
+  if (matches.length > 1 && !matches.every(isHiddenHelper)) matches = matches.filter((one) => !isHiddenHelper(one));
   if (text === undefined || matches.length === 0) return { matches: distinct(matches, false), rank: 0 };
   const modal = matches.length > 1 || window.length > 0 ? openModal() : null;
   const wanted = fold(text);

@@ -1,12 +1,12 @@
 // Brings a drawn select, with one value or several, to the options that are wanted.
 
-import { isHandle, nativeSelectBehind, shownValue, widgetBox } from "../aria/field.js";
+import { isDrawnSelect, isHandle, nativeSelectBehind, shownValue, widgetBox } from "../aria/field.js";
 import { nameOf } from "../aria/names.js";
 import { tagsBefore, takesTags } from "../aria/unmarked-selects.js";
 import { nextFrame } from "../dom/clock.js";
 import { Failure } from "../dom/failure.js";
 import { quote, tidy } from "../dom/text.js";
-import { contains, focusedElement, parentOf } from "../dom/tree.js";
+import { closest, contains, focusedElement, parentOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
 import { isTextField } from "../input/editable.js";
 import { mention } from "../snapshot/controls.js";
@@ -34,6 +34,7 @@ import {
   leave,
   OPENING_MS,
   press,
+  QUIET,
   SHOWING_MS,
   Undelivered,
   until,
@@ -152,6 +153,7 @@ class Select {
       widgetBox(field).matches(":has(input[type=hidden]),[aria-haspopup=listbox]:not(input,[role=combobox])");
     this.mayMakeTags = takesTags(field);
     this.oldBeside = this.beside();
+    this.oldSent = this.sent();
     /** The trigger is only a caption, and what is chosen is listed next to it. */
     this.showsBeside = false;
     this.takesSeveral = false;
@@ -183,8 +185,13 @@ class Select {
     } catch (error) {
       if (!(error instanceof Failure || error instanceof Undelivered) || !isRendered(this.field)) throw error;
       yield* this.restore();
+      // A field that has been left may still ask a server what its text stands for.
+      yield* attempt(QUIET);
       const now = this.showsBeside ? this.held().join(", ") : shown();
-      error.message += this.isAsBefore() ? " It keeps its old value." : ` It now holds ${quote(now, 100)}.`;
+      if (!this.isAsBefore()) error.message += ` It now holds ${quote(now, 100)}.`;
+      else if (this.sent() === this.oldSent) error.message += " It keeps its old value.";
+      else
+        error.message += ` It looks as before, but its form now has ${quote(this.sent(), 100)} for it: set it before saving.`;
       throw error;
     }
   }
@@ -203,6 +210,15 @@ class Select {
     if (!around || around.querySelectorAll("[role=combobox]").length > 1) return [];
     const parts = [...shownUnder(around)].filter((part) => !contains(box, part) && !this.list.popup.layerOf(part));
     return parts.filter(holdsWords).map((part) => tidy(part.textContent));
+  }
+
+  /** What the widget's hidden inputs give to the form. */
+  sent() {
+    const box = closest(parentOf(this.field), isDrawnSelect) ?? widgetBox(this.field);
+    return [...box.querySelectorAll("input")]
+      .flatMap((input) => (input.type === "hidden" && input.value) || [])
+      .sort()
+      .join(", ");
   }
 
   /** What the field held at first. */

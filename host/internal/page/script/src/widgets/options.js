@@ -27,7 +27,8 @@ export function optionsIn(roots) {
   return roots.flatMap((root) => {
     const shown = shownUnder(root, new Set([root]));
     const marked = [...shown].filter((part) => part.matches(OPTION));
-    const rows = new Set(marked.length > 0 ? marked : [...shown].filter(holdsWords).map((part) => rowOf(part, root)));
+    const mayOffer = (/** @type {Element} */ part) => holdsWords(part) && !part.closest("[role=alert]");
+    const rows = new Set(marked.length > 0 ? marked : [...shown].filter(mayOffer).map((part) => rowOf(part, root)));
     return [...rows].flatMap((element) => {
       const texts = textsOf(element, (part) => shown.has(part) && !rows.has(part));
       const lines = linesOf(texts);
@@ -154,7 +155,7 @@ export function exactly(options, wanted) {
  * @param {{label: string}} option
  */
 export function shortens(text, { label }) {
-  const [part, whole] = [text, label].map((words) => ` ${tidy(plain(words).replace(/[#№[\]]|:(?!\d)/g, " "))} `);
+  const [part, whole] = [text, label].map((words) => ` ${tidy(plain(words).replace(/[#№[\]]|:(?!\d)|--+/g, " "))} `);
   return whole.includes(part);
 }
 
