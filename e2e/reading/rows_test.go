@@ -165,7 +165,7 @@ func TestTextOfNoSizeIsHidden(t *testing.T) {
 }
 
 func TestTheViewportLeavesOutWhatAnAreaClips(t *testing.T) {
-	rows := numbered(100, func(n int) string { return fmt.Sprintf(`<div style="height:20px">row %d</div>`, n) })
+	rows := numbered(100, func(n int) string { return fmt.Sprintf(`<div style="font:12px/20px serif">row %d</div>`, n) })
 	tab := harness.New(t).OpenHTML(`<div id=list style="height:40px;overflow:auto">` + rows + `</div>
 		<div style="display:flex;width:200px;height:200px;overflow:hidden"><p style="flex:0 0 200px">first slide<p style="flex:0 0 200px">second slide</p>
 		<p style="position:fixed;top:300px">pinned</p></div><script>list.scrollTop = 200</script>`)

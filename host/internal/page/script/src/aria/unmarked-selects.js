@@ -29,11 +29,18 @@ function showsChoice(button) {
  * @param {Element} field
  */
 export function tagsBefore(field) {
-  if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.autocomplete !== "off") return null;
-  const [before, holder] = [field.previousElementSibling, field.parentElement];
+  const [before, holder] = [field.previousElementSibling, holderOfBare(field)];
   if (!holder || !before?.matches("ul,ol,[role=listbox],:has(> ul:only-child,> ol:only-child)")) return null;
-  const framed = before.role === "listbox" || hasFrame(getComputedStyle(holder));
-  return framed && !hasFrame(getComputedStyle(field)) ? before : null;
+  return before.role === "listbox" || hasFrame(getComputedStyle(holder)) ? before : null;
+}
+
+/**
+ * The parent of an input that has no frame of its own, and turns the browser's suggestions off.
+ * @param {Element} field
+ */
+function holderOfBare(field) {
+  const isPlain = field instanceof HTMLInputElement && field.type === "text" && field.autocomplete === "off";
+  return isPlain && !hasFrame(getComputedStyle(field)) ? field.parentElement : null;
 }
 
 /**
@@ -41,11 +48,10 @@ export function tagsBefore(field) {
  * @param {Element} field
  */
 export function takesTags(field) {
-  const holder = field.parentElement;
-  if (!holder || !field.matches("input[type=text][autocomplete=off]")) return false;
+  const holder = holderOfBare(field);
+  if (!holder || !field.matches(":only-of-type")) return false;
   const style = getComputedStyle(holder);
-  if (style.cursor !== "text" || !hasFrame(style) || hasFrame(getComputedStyle(field))) return false;
-  return field.clientWidth * 2 < holder.clientWidth && holder.querySelectorAll("input").length === 1;
+  return style.cursor === "text" && hasFrame(style) && field.clientWidth * 2 < holder.clientWidth;
 }
 
 /** @param {CSSStyleDeclaration} style */
