@@ -8,7 +8,7 @@ default:
 build:
     go build -trimpath .
 
-# Run every test; arguments go to `go test`
+# Run the tests; arguments go to `go test`
 test *args:
     scripts/test "$@"
 
